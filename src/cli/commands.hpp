@@ -1,0 +1,9 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace claret::cli {
+
+// Each adds one subcommand, whose callback does the work and reports failure by throwing.
+
+}  // namespace claret::cli

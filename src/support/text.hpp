@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace claret {
+
+/// How many bytes at the start of `text` are well-formed UTF-8.
+std::size_t utf8_prefix_length(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
+/// Text that is safe on a terminal: control characters and stray bytes are written as \xNN.
+std::string printable(std::string_view text);
+
+/// One CSV field, quoted where needed. Text that a spreadsheet would run as a formula gets a leading '.
+std::string csv_field(std::string_view text);
+
+/// A JSON string literal.
+std::string json_string(std::string_view text);
+
+}  // namespace claret
