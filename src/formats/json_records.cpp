@@ -1,0 +1,114 @@
+#include "formats/json_records.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "claret/error.hpp"
+
+namespace claret {
+namespace {
+
+std::string with_null_for_non_finite(std::string_view text) {
+    std::string result;
+    bool in_string = false;
+    while (!text.empty()) {
+        std::size_t bare = 0;
+        for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+            if (!in_string && text.starts_with(word)) bare = word.size();
+        }
+        const std::size_t plain = in_string && text.front() == '\\' && text.size() > 1 ? 2 : 1;
+        in_string ^= text.front() == '"';
+        result += bare > 0 ? "null" : text.substr(0, plain);
+        text.remove_prefix(bare > 0 ? bare : plain);
+    }
+    return result;
+}
+
+}  // namespace
+
+void JsonRecords::feed(std::string_view text, std::vector<JsonRecord>& records) {
+    while (!text.empty()) {
+        if (depth_ == 0) {
+            step_between_records(text.front());
+            text.remove_prefix(1);
+            continue;
+        }
+        const std::size_t used = scan_record(text);
+        if (open_.text.size() + used > max_record_bytes) {
+            line_ = open_.line;
+            fail(fmt::format("a pattern takes more than {} MiB, which is the limit", max_record_bytes >> 20U));
+        }
+        open_.text += text.substr(0, used);
+        text.remove_prefix(used);
+        if (depth_ == 0) close_record(records);
+    }
+}
+
+void JsonRecords::finish(std::vector<JsonRecord>& records) {
+    if (depth_ > 0) return close_record(records);
+    if (expecting_ != Expecting::anything) fail("malformed JSON: the array of patterns is not closed");
+}
+
+void JsonRecords::step_between_records(char next) {
+    constexpr std::string_view blanks = " \t\r\n";
+    constexpr std::string_view mark = "\xef\xbb\xbf";  // left in mid-file when files are concatenated
+    line_ += next == '\n' ? 1 : 0;
+    if (blanks.find(next) != std::string_view::npos || mark.find(next) != std::string_view::npos) return;
+    if (next == '{' && expecting_ != Expecting::comma) {
+        open_ = {"{", line_};
+        depth_ = 1;
+    } else if (next == '[' && expecting_ == Expecting::anything) {
+        expecting_ = Expecting::first_element;
+    } else if (next == ',' && expecting_ == Expecting::comma) {
+        expecting_ = Expecting::element;
+    } else if (next == ']' && (expecting_ == Expecting::comma || expecting_ == Expecting::first_element)) {
+        expecting_ = Expecting::anything;
+    } else {
+        fail(fmt::format("malformed JSON: expected {} but found '{}'",
+                         expecting_ == Expecting::comma ? "',' or ']'" : "a pattern, which starts with '{',", next));
+    }
+}
+
+std::size_t JsonRecords::scan_record(std::string_view text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char next = text[at];
+        if (next == '\n') {
+            // A broken line must not swallow the lines after it.
+            if (in_string_ || one_per_line_) {
+                depth_ = 0;
+                return at;
+            }
+            ++line_;
+        } else if (in_string_) {
+            in_string_ = escaped_ || next != '"';
+            escaped_ = !escaped_ && next == '\\';
+        } else if (next == '"') {
+            in_string_ = true;
+        } else if (next == '{' || next == '[') {
+            if (++depth_ > max_json_depth) {
+                fail(fmt::format("JSON is nested more than {} deep, which is the limit", max_json_depth));
+            }
+        } else if (next == '}' || next == ']') {
+            if (--depth_ == 0) return at + 1;
+        } else if (next == 'N' || next == 'I') {
+            has_bare_word_ = true;
+        }
+    }
+    return text.size();
+}
+
+void JsonRecords::close_record(std::vector<JsonRecord>& records) {
+    if (std::exchange(has_bare_word_, false)) open_.text = with_null_for_non_finite(open_.text);
+    const bool in_array = expecting_ != Expecting::anything;
+    one_per_line_ = !in_array && open_.line == line_;
+    if (in_array) expecting_ = Expecting::comma;
+    in_string_ = escaped_ = false;
+    records.push_back(std::move(open_));
+}
+
+void JsonRecords::fail(std::string_view cause) const {
+    throw InputError(fmt::format("{}: line {}: {}", file_name_, line_, cause));
+}
+
+}  // namespace claret

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace claret {
+
+inline constexpr std::size_t max_record_bytes = std::size_t{128} << 20U;
+inline constexpr int max_json_depth = 100;
+
+/// The text of one pattern, and the line on which it starts.
+struct JsonRecord {
+    std::string text;
+    std::size_t line;
+};
+
+/// Cuts JSON text into its patterns, as it arrives: one object, an array of them, or one after another.
+/// It only follows brackets and quotes, so that the records can be parsed side by side, in constant memory.
+/// Python's bare NaN and Infinity become null.
+class JsonRecords {
+public:
+    explicit JsonRecords(std::string file_name) : file_name_(std::move(file_name)) {}
+
+    /// Appends the records that `text` completes.
+    void feed(std::string_view text, std::vector<JsonRecord>& records);
+    /// Appends an unfinished record, for the parser to complain about.
+    void finish(std::vector<JsonRecord>& records);
+
+private:
+    enum class Expecting { anything, first_element, element, comma };
+
+    void step_between_records(char next);
+    /// Returns how much of `text` belongs to the open record, and sets depth_ to 0 if that ends it.
+    std::size_t scan_record(std::string_view text);
+    void close_record(std::vector<JsonRecord>& records);
+    [[noreturn]] void fail(std::string_view cause) const;
+
+    std::string file_name_;
+    JsonRecord open_{};
+    std::size_t line_ = 1;
+    int depth_ = 0;
+    bool in_string_ = false;
+    bool escaped_ = false;
+    bool has_bare_word_ = false;
+    bool one_per_line_ = false;
+    Expecting expecting_ = Expecting::anything;
+};
+
+}  // namespace claret
