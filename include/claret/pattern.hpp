@@ -24,7 +24,8 @@ using Value = std::variant<double, bool, std::string>;
 /// The text of a category: itself, "true" or "false".
 std::string_view category_of(const Value& value);
 
-/// One named attribute, over the parts or the relations that have it. Its values are all numbers or all categories.
+/// One named attribute, over the parts or the relations that have it. Its values are all numbers or all
+/// categories.
 struct Attribute {
     struct Cell {
         std::uint32_t owner;  ///< The index of a part or relation.
@@ -47,8 +48,8 @@ struct Arc {
     std::uint32_t relation;  ///< Index into Pattern::relations().
 };
 
-using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Arc, boost::no_property,
-                                                 std::uint32_t, std::uint32_t>;
+using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Arc,
+                                                 boost::no_property, std::uint32_t, std::uint32_t>;
 
 /// An attributed graph with a name and zero or more classes. Make one with PatternBuilder or read_patterns().
 class Pattern {
@@ -80,14 +81,16 @@ private:
     Graph graph_;
 };
 
-/// Collects one pattern. What is wrong with it is thrown as an InputError that gives the cause; callers add the place.
+/// Collects one pattern. What is wrong with it is thrown as an InputError that gives the cause; callers add
+/// the place.
 class PatternBuilder {
 public:
     /// `id` is JSON text, such as 7 or "left" with its quotes. Returns the part's index.
     std::uint32_t add_part(std::string id);
     /// Joins two parts by their indices, and returns the relation's index.
     std::uint32_t add_relation(std::uint32_t source, std::uint32_t target, bool directed = false);
-    /// A number that is not finite counts as missing. Setting an attribute again replaces its value.
+    /// A number that is not finite counts as missing, and so does a lone U+FFFD, which marks a value lost in
+    /// decoding. Setting an attribute again replaces its value.
     void set_part_attribute(std::uint32_t part, std::string_view name, Value value);
     void set_relation_attribute(std::uint32_t relation, std::string_view name, Value value);
 

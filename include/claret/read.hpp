@@ -13,11 +13,12 @@ struct ReadOptions {
     std::string class_attribute = "class";
 };
 
-/// The patterns of files, folders and "-" (standard input), in order. Patterns reach the sink as soon as they have
-/// been read, so a pipe is answered line by line. Bad input is thrown as InputError.
+/// The patterns of files, folders and "-" (standard input), in order. Patterns reach the sink as soon as they
+/// have been read, so a pipe is answered line by line. Bad input is thrown as InputError.
 PatternSource pattern_files(std::vector<std::filesystem::path> paths, ReadOptions options = {});
 
-std::vector<Pattern> read_patterns(const std::vector<std::filesystem::path>& paths, const ReadOptions& options = {});
+std::vector<Pattern> read_patterns(const std::vector<std::filesystem::path>& paths,
+                                   const ReadOptions& options = {});
 
 /// One pattern from its node-link JSON.
 Pattern parse_pattern(std::string_view json, const ReadOptions& options = {});

@@ -43,7 +43,8 @@ Pattern parse_pattern(std::string_view json, const ReadOptions& options) {
     std::vector<JsonRecord> records;
     cutter.feed(json, records);
     cutter.finish(records);
-    if (records.size() != 1) throw InputError(fmt::format("{}: expected one pattern, found {}", source, records.size()));
+    if (records.size() != 1)
+        throw InputError(fmt::format("{}: expected one pattern, found {}", source, records.size()));
     return parse_node_link(records.front(), source, options);
 }
 

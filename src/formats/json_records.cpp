@@ -37,7 +37,8 @@ void JsonRecords::feed(std::string_view text, std::vector<JsonRecord>& records) 
         const std::size_t used = scan_record(text);
         if (open_.text.size() + used > max_record_bytes) {
             line_ = open_.line;
-            fail(fmt::format("a pattern takes more than {} MiB, which is the limit", max_record_bytes >> 20U));
+            fail(
+                fmt::format("a pattern takes more than {} MiB, which is the limit", max_record_bytes >> 20U));
         }
         open_.text += text.substr(0, used);
         text.remove_prefix(used);
@@ -66,7 +67,8 @@ void JsonRecords::step_between_records(char next) {
         expecting_ = Expecting::anything;
     } else {
         fail(fmt::format("malformed JSON: expected {} but found '{}'",
-                         expecting_ == Expecting::comma ? "',' or ']'" : "a pattern, which starts with '{',", next));
+                         expecting_ == Expecting::comma ? "',' or ']'" : "a pattern, which starts with '{',",
+                         next));
     }
 }
 

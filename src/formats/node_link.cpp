@@ -22,7 +22,8 @@ const Json* member(const Json& object, std::string_view key) {
 }
 
 const Json::array_t& list_of_objects(const Json& list, std::string_view key) {
-    if (!list.is_array() || !std::all_of(list.begin(), list.end(), [](const Json& x) { return x.is_object(); })) {
+    if (!list.is_array() ||
+        !std::all_of(list.begin(), list.end(), [](const Json& x) { return x.is_object(); })) {
         throw InputError(fmt::format(R"("{}" must be a list of objects)", key));
     }
     return list.get_ref<const Json::array_t&>();
@@ -99,7 +100,8 @@ private:
     void add_node(const Json& node) {
         const Json* id = member(node, "id");
         std::string key = id != nullptr ? canonical_text(*id) : std::to_string(index_of_.size());
-        const std::uint32_t part = builder_.add_part(id != nullptr && id->is_number_float() ? id->dump() : key);
+        const std::uint32_t part =
+            builder_.add_part(id != nullptr && id->is_number_float() ? id->dump() : key);
         if (const auto [entry, fresh] = index_of_.try_emplace(std::move(key), part); !fresh) {
             throw InputError(fmt::format("the id {} is used by two parts", entry->first));
         }
@@ -108,27 +110,34 @@ private:
         };
         for (const auto& [name, value] : node.get_ref<const Json::object_t&>()) {
             if (name == "pos" && is_point(value) && value.size() <= 3 && !node.contains("x")) {
-                for (std::size_t axis = 0; axis < value.size(); ++axis) flatten({"xyz"[axis]}, value[axis], set);
+                for (std::size_t axis = 0; axis < value.size(); ++axis)
+                    flatten({"xyz"[axis]}, value[axis], set);
             } else if (name != "id") {
                 flatten(name, value, set);
             }
         }
     }
 
-    // networkx 1.x wrote positions even when nodes had ids. Where an end could be read either way, it is an id.
+    // networkx 1.x wrote positions even when nodes had ids. Where an end could be read either way, it is an
+    // id.
     bool ends_are_positions(const Json::array_t& links) const {
         const Json* graph = member(document_, "graph");
         const bool old_writer = graph != nullptr && graph->is_array();
-        return std::all_of(links.begin(), links.end(), [&](const Json& link) {
-            const auto is_position = [&](const Json* end) {
-                if (end == nullptr || !end->is_number_unsigned() || *end >= index_of_.size()) return false;
-                const std::string text = canonical_text(*end);
-                return old_writer || !(index_of_.contains(text) || index_of_.contains(json_string(text)));
-            };
-            return is_position(member(link, "source")) && is_position(member(link, "target"));
-        }) && (old_writer || std::all_of(index_of_.begin(), index_of_.end(), [](const auto& entry) {
-            return entry.first.starts_with('"') || entry.first.starts_with('[');
-        }));
+        return std::all_of(
+                   links.begin(), links.end(),
+                   [&](const Json& link) {
+                       const auto is_position = [&](const Json* end) {
+                           if (end == nullptr || !end->is_number_unsigned() || *end >= index_of_.size())
+                               return false;
+                           const std::string text = canonical_text(*end);
+                           return old_writer ||
+                                  !(index_of_.contains(text) || index_of_.contains(json_string(text)));
+                       };
+                       return is_position(member(link, "source")) && is_position(member(link, "target"));
+                   }) &&
+               (old_writer || std::all_of(index_of_.begin(), index_of_.end(), [](const auto& entry) {
+                    return entry.first.starts_with('"') || entry.first.starts_with('[');
+                }));
     }
 
     std::uint32_t end_of(const Json& edge, std::size_t number, std::string_view side) const {
@@ -137,13 +146,15 @@ private:
         if (positional_) return end->get<std::uint32_t>();
         const auto found = index_of_.find(canonical_text(*end));
         if (found == index_of_.end()) {
-            throw InputError(fmt::format("the {} of relation {} is the unknown part {}", side, number, end->dump()));
+            throw InputError(
+                fmt::format("the {} of relation {} is the unknown part {}", side, number, end->dump()));
         }
         return found->second;
     }
 
     void add_edges(const Json::array_t& edges) {
-        const bool directed = flag(document_, "directed", false), multigraph = flag(document_, "multigraph", true);
+        const bool directed = flag(document_, "directed", false),
+                   multigraph = flag(document_, "multigraph", true);
         std::unordered_map<std::uint64_t, std::uint32_t> relation_between;
         for (std::size_t index = 0; index < edges.size(); ++index) {
             const std::uint32_t source = end_of(edges[index], index + 1, "source");
@@ -162,15 +173,18 @@ private:
                 builder_.set_relation_attribute(relation, name, std::move(value));
             };
             for (const auto& [name, value] : edges[index].get_ref<const Json::object_t&>()) {
-                if (name != "source" && name != "target" && !(multigraph && name == "key")) flatten(name, value, set);
+                if (name != "source" && name != "target" && !(multigraph && name == "key"))
+                    flatten(name, value, set);
             }
         }
     }
 
     void refuse_relations_under_another_name() const {
         for (const auto& [key, value] : document_.get_ref<const Json::object_t&>()) {
-            if (key != "nodes" && key != "graph" && value.is_array() && !value.empty() && value[0].is_structured()) {
-                throw InputError(fmt::format(R"(it has a list "{}", but relations belong in "edges" or "links")", key));
+            if (key != "nodes" && key != "graph" && value.is_array() && !value.empty() &&
+                value[0].is_structured()) {
+                throw InputError(
+                    fmt::format(R"(it has a list "{}", but relations belong in "edges" or "links")", key));
             }
         }
     }
@@ -202,7 +216,8 @@ const Json* graph_attribute(const Json& document, std::string_view key) {
         if (const Json* value = member(*graph, key)) return value;
         if (graph->is_array()) {
             for (const Json& pair : *graph) {
-                if (pair.is_array() && pair.size() == 2 && pair[0] == key && !pair[1].is_null()) return &pair[1];
+                if (pair.is_array() && pair.size() == 2 && pair[0] == key && !pair[1].is_null())
+                    return &pair[1];
             }
         }
     }
@@ -234,9 +249,12 @@ Json parse_record(const JsonRecord& record, std::string_view file_name) {
         } else {
             cause.remove_prefix(cause.find("] ") + 2);
         }
-        if (utf8_prefix_length(record.text) < record.text.size()) cause = "the text is not UTF-8; save the file as UTF-8";
-        const std::string start = line > record.line ? fmt::format(" in the pattern from line {}", record.line) : "";
-        throw InputError(fmt::format("{}: line {}: malformed JSON{}: {:.200}", file_name, line, start, cause));
+        if (utf8_prefix_length(record.text) < record.text.size())
+            cause = "the text is not UTF-8; save the file as UTF-8";
+        const std::string start =
+            line > record.line ? fmt::format(" in the pattern from line {}", record.line) : "";
+        throw InputError(
+            fmt::format("{}: line {}: malformed JSON{}: {:.200}", file_name, line, start, cause));
     }
 }
 
@@ -247,7 +265,8 @@ Pattern parse_node_link(const JsonRecord& record, std::string_view file_name, co
     Pattern heading;
     heading.origin = fmt::format("{}: line {}", file_name, record.line);
     try {
-        if (const Json* name = graph_attribute(document, "name")) heading.name = label_text(*name, "the name");
+        if (const Json* name = graph_attribute(document, "name"))
+            heading.name = label_text(*name, "the name");
         const Json* strokes = document.contains("nodes") ? nullptr : member(document, "strokes");
         Pattern pattern = strokes != nullptr ? read_strokes(*strokes) : NodeLinkReader(document).read();
         if (const Json* classes = graph_attribute(document, options.class_attribute)) {

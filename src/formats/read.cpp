@@ -57,8 +57,9 @@ PatternSource pattern_files(std::vector<fs::path> paths, ReadOptions options) {
 
 std::vector<Pattern> read_patterns(const std::vector<fs::path>& paths, const ReadOptions& options) {
     std::vector<Pattern> patterns;
-    pattern_files(paths, options)(
-        [&](std::span<Pattern> batch) { std::move(batch.begin(), batch.end(), std::back_inserter(patterns)); });
+    pattern_files(paths, options)([&](std::span<Pattern> batch) {
+        std::move(batch.begin(), batch.end(), std::back_inserter(patterns));
+    });
     return patterns;
 }
 

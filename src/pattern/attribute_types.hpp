@@ -28,6 +28,7 @@ private:
 };
 
 /// Reports that `attribute` of `pattern` has the other type than it has in `elsewhere`.
-[[noreturn]] void throw_type_conflict(const Pattern& pattern, const Attribute& attribute, std::string_view elsewhere);
+[[noreturn]] void throw_type_conflict(const Pattern& pattern, const Attribute& attribute,
+                                      std::string_view elsewhere);
 
 }  // namespace claret

@@ -19,16 +19,18 @@ void check_limit(std::size_t count, std::size_t limit, std::string_view what) {
 template <class Columns>
 void set_cell(Columns& columns, std::uint32_t owner, std::string_view name, Value&& value) {
     const double* number = std::get_if<double>(&value);
-    if (number != nullptr && !std::isfinite(*number)) return;
+    constexpr std::string_view lost_in_decoding = "\uFFFD";
+    if (number != nullptr ? !std::isfinite(*number) : category_of(value) == lost_in_decoding) return;
     auto column = columns.find(name);
     if (column == columns.end()) {
         check_limit(columns.size(), max_attributes, "attributes");
         column = columns.try_emplace(std::string(name)).first;
     } else if (const Value& first = column->second.front().value;
                std::holds_alternative<double>(first) != (number != nullptr)) {
-        throw InputError(fmt::format(R"(attribute "{}" is a number ({}) in one place and text ("{}") in another)",
-                                     name, number != nullptr ? *number : std::get<double>(first),
-                                     category_of(number != nullptr ? first : value)));
+        throw InputError(
+            fmt::format(R"(attribute "{}" is a number ({}) in one place and text ("{}") in another)", name,
+                        number != nullptr ? *number : std::get<double>(first),
+                        category_of(number != nullptr ? first : value)));
     }
     column->second.push_back({owner, std::move(value)});
 }
@@ -86,7 +88,8 @@ std::uint32_t PatternBuilder::add_part(std::string id) {
 
 std::uint32_t PatternBuilder::add_relation(std::uint32_t source, std::uint32_t target, bool directed) {
     check_limit(pattern_.relations_.size(), max_relations, "relations");
-    if (std::max(source, target) >= pattern_.ids_.size()) throw InputError("a relation leads to an unknown part");
+    if (std::max(source, target) >= pattern_.ids_.size())
+        throw InputError("a relation leads to an unknown part");
     pattern_.relations_.push_back({source, target, directed});
     return pattern_.relations_.size() - 1;
 }
@@ -96,14 +99,15 @@ void PatternBuilder::set_part_attribute(std::uint32_t part, std::string_view nam
     const double* number = std::get_if<double>(&value);
     if (number != nullptr && std::isfinite(*number) && std::abs(*number) > largest_coordinate &&
         (name == "x" || name == "y" || name == "z")) {
-        throw InputError(fmt::format("part {} has {} = {}; coordinates are limited to {}", pattern_.ids_[part], name,
-                                     *number, largest_coordinate));
+        throw InputError(fmt::format("part {} has {} = {}; coordinates are limited to {}",
+                                     pattern_.ids_[part], name, *number, largest_coordinate));
     }
     set_cell(part_columns_, part, name, std::move(value));
 }
 
 void PatternBuilder::set_relation_attribute(std::uint32_t relation, std::string_view name, Value value) {
-    if (relation >= pattern_.relations_.size()) throw InputError("an attribute belongs to an unknown relation");
+    if (relation >= pattern_.relations_.size())
+        throw InputError("an attribute belongs to an unknown relation");
     set_cell(relation_columns_, relation, name, std::move(value));
 }
 

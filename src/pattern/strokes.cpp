@@ -26,7 +26,8 @@ void fit_to_unit_box(std::vector<Stroke>& strokes) {
     for (const Stroke& stroke : strokes) {
         for (const auto& point : stroke) {
             for (int axis = 0; axis < 2; ++axis) {
-                if (!std::isfinite(point[axis])) throw InputError("a stroke has a coordinate that is not finite");
+                if (!std::isfinite(point[axis]))
+                    throw InputError("a stroke has a coordinate that is not finite");
                 low[axis] = std::min(low[axis], point[axis] / 2);  // halves cannot overflow when subtracted
                 high[axis] = std::max(high[axis], point[axis] / 2);
             }
