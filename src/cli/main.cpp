@@ -32,6 +32,7 @@ int run(int argc, char** argv) {
     CLI::App app("Claret classifies and matches relational patterns (attributed graphs).", "claret");
     app.set_version_flag("--version", "claret " CLARET_VERSION);
     app.require_subcommand(1);
+    add_cases_command(app);
 
     std::optional<tbb::global_control> thread_limit;
     add_threads_option(app, thread_limit);
