@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -19,13 +21,35 @@ namespace claret::cases {
 struct Cell {
     double confidence = 0;  ///< that the event was true in this case
     double relevance = 1;   ///< 0 if the event says nothing about this case
+
+    bool operator==(const Cell&) const = default;
+};
+
+/// The cells of one case. They take a byte each where all values are 0 or 1, as they mostly are.
+class Cells {
+public:
+    Cells() = default;
+    Cells(const std::vector<Cell>& cells);
+    Cells(std::initializer_list<Cell> cells) : Cells(std::vector<Cell>(cells)) {}
+
+    std::size_t size() const { return codes_.size() + spelt_out_.size(); }
+    const Cell& operator[](std::size_t event) const {
+        return spelt_out_.empty() ? plain_cells[codes_[event]] : spelt_out_[event];
+    }
+
+private:
+    static constexpr std::array<Cell, 4> plain_cells{{{0, 1}, {1, 1}, {0, 0}, {1, 0}}};
+
+    // One of the two is empty.
+    std::vector<std::uint8_t> codes_;
+    std::vector<Cell> spelt_out_;
 };
 
 struct Case {
     std::vector<std::string> hypotheses;
     double weight = 1;
-    std::vector<Cell> cells;  ///< one for each event
-    std::size_t line = 0;     ///< for messages; 0 stands for the position in the table
+    Cells cells;           ///< one for each event
+    std::size_t line = 0;  ///< for messages; 0 stands for the position in the table
 };
 
 struct Table {

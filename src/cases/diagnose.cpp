@@ -96,6 +96,8 @@ Diagnosis diagnose(const Table& table, const Evidence& evidence, const Options& 
 
     const std::vector<Fit> fits = fits_of(table, findings, progress);
     Diagnosis diagnosis;
+    diagnosis.weights.reserve(fits.size());
+    weights.reserve(fits.size());
     for (const Fit& fit : fits) {
         diagnosis.weights.push_back(fit.weight.nearest_double());
         if (!boosted) weights.push_back(fit.weight);

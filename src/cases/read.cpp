@@ -62,17 +62,16 @@ private:
         split(fields[0], '+', pieces_);
         item.hypotheses.assign(pieces_.begin(), pieces_.end());
         check_names(item.hypotheses, "hypothesis", place);
-        item.cells.reserve(fields.size() - fields_before_cells);
-        for (std::size_t i = fields_before_cells; i < fields.size(); ++i)
-            item.cells.push_back(cell(fields[i]));
+        cells_.assign(fields.size() - fields_before_cells, Cell());
+        for (std::size_t i = 0; i < cells_.size(); ++i) take_cell(fields[fields_before_cells + i], cells_[i]);
+        item.cells = cells_;
 
         if (!table_.cases.empty() && item.cells.size() != table_.cases[0].cells.size()) {
             place.fail(fmt::format("{} has {} cells, but the first case has {}", excerpt(trimmed(place.text)),
                                    item.cells.size(), table_.cases[0].cells.size()));
         }
         // "a;1;0,5" would otherwise pass as the hypothesis "a;1;0" with weight 5.
-        const auto is_foreign_separator = [](char c) { return c == ';' || c == '\t'; };
-        if (item.cells.empty() && std::ranges::count_if(fields[0], is_foreign_separator) > 0) {
+        if (cells_.empty() && fields[0].find_first_of(";\t") != std::string_view::npos) {
             place.fail(fmt::format("{} has no cells", excerpt(trimmed(place.text))));
         }
         table_.cases.push_back(std::move(item));
@@ -87,16 +86,20 @@ private:
         return value;
     }
 
-    Cell cell(std::string_view field) {
-        // Nearly all cells are of these three kinds.
-        if (field.size() == 1 && (field[0] | 1) == '1') return {static_cast<double>(field[0] - '0'), 1};
-        if (field == "-") return {0, 0};
-
-        const Place& place = lines_.place();
-        split(field, '/', pieces_);
-        if (pieces_.size() > 2) place.fail(fmt::format("the cell {} has more than one /", excerpt(field)));
-        return {share_in(pieces_[0], "cell", field, place),
-                pieces_.size() == 2 ? share_in(pieces_[1], "cell", field, place) : 1};
+    void take_cell(std::string_view field, Cell& cell) {
+        // Nearly all cells are 0 or 1, in no order that a branch could foresee.
+        if (field.size() == 1 && (field[0] | 1) == '1') {
+            cell.confidence = field[0] - '0';
+        } else if (field == "-") {
+            cell.relevance = 0;
+        } else {
+            const Place& place = lines_.place();
+            split(field, '/', pieces_);
+            if (pieces_.size() > 2)
+                place.fail(fmt::format("the cell {} has more than one /", excerpt(field)));
+            cell.confidence = share_in(pieces_[0], "cell", field, place);
+            if (pieces_.size() == 2) cell.relevance = share_in(pieces_[1], "cell", field, place);
+        }
     }
 
     void settle_events() {
@@ -115,6 +118,7 @@ private:
     Lines lines_;
     Place header_;
     std::vector<std::string_view> pieces_;
+    std::vector<Cell> cells_;
 };
 
 // Not read_text(): names are bytes, in any encoding.

@@ -82,7 +82,8 @@ private:
         }
         const std::size_t weight_at = fixed_text_.size();
         fixed_text_ += ',';
-        for (const Cell& cell : item.cells) {
+        for (std::size_t event = 0; event < item.cells.size(); ++event) {
+            const Cell& cell = item.cells[event];
             append_fixed(fixed_text_, cell.confidence, 5);
             fixed_text_ += '/';
             append_fixed(fixed_text_, cell.relevance, 2);

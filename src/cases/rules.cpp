@@ -24,7 +24,8 @@ std::string_view foreign_habit(std::string_view line) {
         return "the line has semicolons: separate fields with commas, and write decimals with a point";
     if (has('\t')) return "the line has tabs: separate fields with commas";
     if (has('"')) return "the line has quotes: this format has no quoting, and writes decimals with a point";
-    if (!has(',')) return "the line has no commas: a title or note must start with #";
+    if (line.find(',') > line.find_last_not_of(", "))
+        return "if the line is a title or note, start it with #";
     return {};
 }
 
@@ -37,7 +38,8 @@ void check_case(const Case& item, std::size_t events, const Place& place) {
     if (item.cells.size() != events) {
         place.fail(fmt::format("the case has {} cells for {} events", item.cells.size(), events));
     }
-    for (const Cell& cell : item.cells) {
+    for (std::size_t event = 0; event < item.cells.size(); ++event) {
+        const Cell& cell = item.cells[event];
         if (is_share(cell.confidence) && is_share(cell.relevance)) continue;
         place.fail(fmt::format("the cell {}/{} is outside [0, 1]", cell.confidence, cell.relevance));
     }

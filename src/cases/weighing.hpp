@@ -19,6 +19,7 @@ inline double agreement(const Cell& cell, const Finding& finding) {
 
 /// A case's weight after a finding. The grouping fixes the last bit, and so the printed digits.
 inline Weight weigh(Weight weight, const Cell& cell, const Finding& finding) {
+    if (cell.relevance == 1) return weight * Weight(agreement(cell, finding));
     return weight * Weight(1 - cell.relevance) +
            (weight * Weight(cell.relevance)) * Weight(agreement(cell, finding));
 }

@@ -146,7 +146,8 @@ TEST_CASE("bad files are refused with the place and the cause") {
             {"a;1;0,5\nb;1;0,25", "", "semicolons"},
             {"a\t1\t1", "", "tabs"},
             {"\"a\",\"1\",\"1\"", "", "quotes"},
-            {"My cases\na,1,1", "", "must start with #"},
+            {"My cases\na,1,1", "", "start it with #"},
+            {"a,1,1", "My loaf,,\n1,1", "start it with #"},
             {"name,weight,x\na,1,1", "", "must start with !"},
             {"a,1,1\n !,,x", "", "first byte"},
             {"a\0,\0"

@@ -45,10 +45,12 @@ Problem random_problem(unsigned seed, std::size_t cases, std::size_t events) {
         problem.evidence.observations.push_back({problem.table.events.back(), share()});
     }
     for (std::size_t i = 0; i < cases; ++i) {
-        Case item{outcomes[random() % outcomes.size()], double(random() % 6), {}};
-        for (std::size_t e = 0; e < events; ++e)
-            item.cells.push_back({share(), random() % 3 == 0 ? share() : 1});
-        problem.table.cases.push_back(item);
+        std::vector<Cell> cells(events);
+        for (Cell& cell : cells) {
+            cell = {share(), random() % 3 == 0 ? share() : 1};
+            if (i % 3 == 2) cell = {std::round(cell.confidence), std::round(cell.relevance)};
+        }
+        problem.table.cases.push_back({outcomes[random() % outcomes.size()], double(random() % 6), cells});
     }
     return problem;
 }
@@ -131,6 +133,16 @@ TEST_CASE("weights round as doubles do, over the whole range") {
         REQUIRE(same(Weight(a) * Weight(b), a * b));
         if (b > 0) REQUIRE(same(Weight(a) / Weight(b), a / b));
         REQUIRE((Weight(a) * Weight(a) * Weight(a)).root(3).nearest_double() == Approx(a).epsilon(1e-12));
+    }
+}
+
+TEST_CASE("cells give back what they were given") {
+    std::vector<Cell> given{{0, 0}, {1, 0}, {0, 1}, {1, 1}};
+    for (const Cell last : {Cell{0, 1}, Cell{0.5, 1}, Cell{1, 0.5}, Cell{2, 1}}) {
+        given.back() = last;
+        const Cells cells(given);
+        REQUIRE(cells.size() == given.size());
+        for (std::size_t i = 0; i < given.size(); ++i) CHECK(cells[i] == given[i]);
     }
 }
 
