@@ -33,8 +33,10 @@ public:
     Cells(std::initializer_list<Cell> cells) : Cells(std::vector<Cell>(cells)) {}
 
     std::size_t size() const { return codes_.size() + spelt_out_.size(); }
+    /// Whether every confidence and relevance is 0 or 1.
+    bool is_plain() const { return spelt_out_.empty(); }
     const Cell& operator[](std::size_t event) const {
-        return spelt_out_.empty() ? plain_cells[codes_[event]] : spelt_out_[event];
+        return is_plain() ? plain_cells[codes_[event]] : spelt_out_[event];
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "cases/weighing.hpp"
 
@@ -72,7 +73,7 @@ Weights initial_weights(const Table& table) {
 }
 
 std::map<std::string, double> probabilities_of(const Table& table, const Weights& weights) {
-    std::map<std::string_view, Weight> sums;
+    std::unordered_map<std::string_view, Weight> sums;
     Weight total;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         total += weights[i];
@@ -80,8 +81,7 @@ std::map<std::string, double> probabilities_of(const Table& table, const Weights
     }
     std::map<std::string, double> probabilities;
     for (const auto& [name, sum] : sums) {
-        probabilities.emplace_hint(probabilities.end(), name,
-                                   total.is_zero() ? 0 : (sum / total).nearest_double());
+        probabilities.emplace(name, total.is_zero() ? 0 : (sum / total).nearest_double());
     }
     return probabilities;
 }

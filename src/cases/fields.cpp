@@ -37,13 +37,15 @@ char line_end_of(std::string_view text) {
 
 void split(std::string_view text, char separator, std::vector<std::string_view>& pieces) {
     pieces.clear();
-    const char* start = text.data();
-    for (const char& c : text) {
-        if (c != separator) continue;
-        pieces.push_back(without_white_space({start, &c}));
-        start = &c + 1;
+    const char *start = text.data(), *const end = start + text.size();
+    while (true) {
+        const char* stop = start;
+        while (stop != end && *stop != separator) ++stop;  // pieces are too short for memchr to pay
+        const std::string_view piece = without_white_space({start, stop});
+        pieces.emplace_back(piece.data(), piece.size());
+        if (stop == end) return;
+        start = stop + 1;
     }
-    pieces.push_back(without_white_space({start, text.data() + text.size()}));
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -124,6 +124,7 @@ private:
 // Not read_text(): names are bytes, in any encoding.
 std::string read_bytes(const std::filesystem::path& path) {
     std::string text;
+    text.reserve(std::size_t{1} << 24U);  // untouched pages cost nothing, while growing would copy
     TextSource(path).read_rest(text);
     return text;
 }
@@ -132,6 +133,8 @@ std::string read_bytes(const std::filesystem::path& path) {
 
 Table parse_table(std::string_view text, std::string source) {
     Table table{{}, {}, std::move(source)};
+    // Bounded, because the lines may be blank.
+    table.cases.reserve(std::min<std::size_t>(1 + std::ranges::count(text, '\n'), 1'000'000));
     TableParser(text, table).parse();
     return table;
 }

@@ -38,6 +38,7 @@ void check_case(const Case& item, std::size_t events, const Place& place) {
     if (item.cells.size() != events) {
         place.fail(fmt::format("the case has {} cells for {} events", item.cells.size(), events));
     }
+    if (item.cells.is_plain()) return;
     for (std::size_t event = 0; event < item.cells.size(); ++event) {
         const Cell& cell = item.cells[event];
         if (is_share(cell.confidence) && is_share(cell.relevance)) continue;

@@ -78,15 +78,15 @@ void add_cases_command(CLI::App& app) {
         ->type_name("BOUNDARY");
     command.add_flag("-v")->description("Changes nothing; kept for callers of the Perl script");
     command.add_option("--format", arguments->format, "Every step as text (default), or the result as JSON")
-        ->check(CLI::IsMember({"text", "json"}))
-        ->type_name("");
+        ->check(CLI::IsMember({"text", "json"}).description(""))
+        ->type_name("text|json");
 
     static const std::map<std::string, cases::Boost> methods{
         {"exact", cases::Boost::exact}, {"blend", cases::Boost::blend}, {"window", cases::Boost::window}};
     const auto set_method = [&options](const std::string& name) { options.boost = methods.at(name); };
     command.add_option_function<std::string>("--boost", set_method, "Count only what is new in each event")
-        ->check(CLI::IsMember(methods))
-        ->type_name("");
+        ->check(CLI::IsMember(methods).description(""))
+        ->type_name("exact|blend|window");
     command.callback([arguments] { run_cases(*arguments); });
 }
 
