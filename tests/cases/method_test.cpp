@@ -180,9 +180,9 @@ TEST_CASE("weights beyond the range of doubles keep their ratios") {
     std::string input;
     for (int event = 1; event <= 400; ++event) input += std::to_string(event) + ",1\n";
     const std::string early = repeated(",0.001", 200), late = repeated(",0.999", 200);
+    const std::string table = "a,1" + early + late + "\nb,2" + late + early;
     for (const Boost boost : all_boosts) {
-        const Diagnosis found =
-            diagnose_text("a,1" + early + late + "\nb,2" + late + early, input, {.boost = boost});
+        const Diagnosis found = diagnose_text(table, input, {.boost = boost});
         CHECK(found.probabilities.at("a") == Approx(1.0 / 3).epsilon(1e-9));
     }
 }

@@ -83,8 +83,9 @@ def main() -> int:
             cpu, wall = median_seconds([*command, "--format", form], arguments.runs)
             ratios.append(stated / cpu)
             print(
-                f"--format {form}: {1000 * cpu:.1f} ms CPU, {1000 * wall:.1f} ms wall; {ratios[-1]:.0f} times as"
-                f" fast as the stated Perl baseline of {stated} s CPU (target {TARGET_RATIO})"
+                f"--format {form}: {1000 * cpu:.1f} ms CPU, {1000 * wall:.1f} ms wall;"
+                f" {ratios[-1]:.0f} times as fast as the stated Perl baseline of {stated} s CPU"
+                f" (target {TARGET_RATIO})"
             )
         for method in ("blend", "window"):
             cpu, wall = median_seconds([*command, "--format", "json", "--boost", method], arguments.runs)
