@@ -5,7 +5,8 @@ target_include_directories(claret PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(claret
   PUBLIC Boost::headers
-  PRIVATE Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB ${LBFGS_LIBRARY})
+  PRIVATE Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json pugixml::pugixml TBB::tbb ZLIB::ZLIB
+          ${LBFGS_LIBRARY})
 
 # Each folder is a module. A unity build, which the linter uses, compiles a module as one unit.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,8 @@ namespace claret {
 struct ReadOptions {
     /// The attribute of the graph that holds its class, or a list of classes.
     std::string class_attribute = "class";
+    /// Hears of each repair made to the data, such as a stray word among numbers that was read as missing.
+    std::function<void(std::string_view message)> warn = nullptr;
 };
 
 /// The patterns of files, folders and "-" (standard input), in order. Patterns reach the sink as soon as they
