@@ -3,6 +3,7 @@
 #include <lbfgs.h>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <memory>
 #include <new>
@@ -33,7 +34,7 @@ public:
             minimum.value = value;
             extend_trail();
         }
-        return value;
+        return std::isnan(value) ? HUGE_VAL : value;  // the line search would accept NaN
     }
 
     bool accept(double value) {
@@ -127,6 +128,8 @@ Minimum minimise(const Objective& objective, std::span<double> point, const Mini
     lbfgs_parameter_t parameters;
     lbfgs_parameter_init(&parameters);
     parameters.m = options.history;
+    // The default line search gives up where a long, nearly straight slope ends in a steep wall.
+    parameters.linesearch = LBFGS_LINESEARCH_BACKTRACKING_WOLFE;
     parameters.epsilon = options.gradient_tolerance;
 
     Search search(objective, options, {padded.get(), point.size()});
