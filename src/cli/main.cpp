@@ -33,6 +33,7 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "claret " CLARET_VERSION);
     app.require_subcommand(1);
     add_cases_command(app);
+    add_maxent_command(app);
 
     std::optional<tbb::global_control> thread_limit;
     add_threads_option(app, thread_limit);
