@@ -25,6 +25,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 add_subdirectory(src)

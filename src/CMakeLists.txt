@@ -6,7 +6,8 @@ target_include_directories(claret PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(claret
   PUBLIC Boost::headers
   PRIVATE Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json pugixml::pugixml TBB::tbb ZLIB::ZLIB
-          ${LBFGS_LIBRARY})
+          ${LBFGS_LIBRARY}
+          ${CSV_LIBRARY})
 
 # Each folder is a module. A unity build, which the linter uses, compiles a module as one unit.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)

@@ -34,6 +34,7 @@ int run(int argc, char** argv) {
     app.require_subcommand(1);
     add_cases_command(app);
     add_maxent_command(app);
+    add_net_command(app);
 
     std::optional<tbb::global_control> thread_limit;
     add_threads_option(app, thread_limit);
