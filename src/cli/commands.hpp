@@ -6,6 +6,7 @@ namespace claret::cli {
 
 // Each adds one subcommand, whose callback does the work and reports failure by throwing.
 void add_cases_command(CLI::App& app);
+void add_convert_command(CLI::App& app);
 void add_maxent_command(CLI::App& app);
 void add_net_command(CLI::App& app);
 

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "claret/error.hpp"
+#include "formats/limits.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -34,6 +36,10 @@ void JsonRecords::feed(std::string_view text, std::vector<JsonRecord>& records) 
             text.remove_prefix(1);
             continue;
         }
+        if (is_broken_off(text.front())) {
+            close_record(records);
+            continue;
+        }
         const std::size_t used = scan_record(text);
         if (open_.text.size() + used > max_record_bytes) {
             line_ = open_.line;
@@ -42,7 +48,8 @@ void JsonRecords::feed(std::string_view text, std::vector<JsonRecord>& records) 
         }
         open_.text += text.substr(0, used);
         text.remove_prefix(used);
-        if (depth_ == 0) close_record(records);
+        if (open_.text.ends_with('\n')) ++line_;
+        if (depth_ == 0 || is_broken_off(0)) close_record(records);
     }
 }
 
@@ -55,7 +62,10 @@ void JsonRecords::step_between_records(char next) {
     constexpr std::string_view blanks = " \t\r\n";
     constexpr std::string_view mark = "\xef\xbb\xbf";  // left in mid-file when files are concatenated
     line_ += next == '\n' ? 1 : 0;
+    if (++gap_ > max_record_bytes)
+        fail(fmt::format("more than {} MiB without a pattern, which is the limit", max_record_bytes >> 20U));
     if (blanks.find(next) != std::string_view::npos || mark.find(next) != std::string_view::npos) return;
+    blank_ = false;
     if (next == '{' && expecting_ != Expecting::comma) {
         open_ = {"{", line_};
         depth_ = 1;
@@ -75,21 +85,15 @@ void JsonRecords::step_between_records(char next) {
 std::size_t JsonRecords::scan_record(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char next = text[at];
-        if (next == '\n') {
-            // A broken line must not swallow the lines after it.
-            if (in_string_ || one_per_line_) {
-                depth_ = 0;
-                return at;
-            }
-            ++line_;
-        } else if (in_string_) {
+        if (next == '\n') return at + 1;
+        if (in_string_) {
             in_string_ = escaped_ || next != '"';
             escaped_ = !escaped_ && next == '\\';
         } else if (next == '"') {
             in_string_ = true;
         } else if (next == '{' || next == '[') {
-            if (++depth_ > max_json_depth) {
-                fail(fmt::format("JSON is nested more than {} deep, which is the limit", max_json_depth));
+            if (++depth_ > max_nesting) {
+                fail(fmt::format("JSON is nested more than {} deep, which is the limit", max_nesting));
             }
         } else if (next == '}' || next == ']') {
             if (--depth_ == 0) return at + 1;
@@ -100,12 +104,23 @@ std::size_t JsonRecords::scan_record(std::string_view text) {
     return text.size();
 }
 
+// A line that was cut short must not swallow the lines after it. `next` is 0 if it has not arrived yet.
+bool JsonRecords::is_broken_off(char next) const {
+    if (!open_.text.ends_with('\n')) return false;
+    if (in_string_) return true;
+    if (one_per_line_ && line_ == open_.line + 1 && trimmed(open_.text) != "{") return true;
+    return next == '{' && std::string_view(",[:").find(trimmed(open_.text).back()) == std::string_view::npos;
+}
+
 void JsonRecords::close_record(std::vector<JsonRecord>& records) {
+    open_.text.resize(trimmed(open_.text).size());
     if (std::exchange(has_bare_word_, false)) open_.text = with_null_for_non_finite(open_.text);
     const bool in_array = expecting_ != Expecting::anything;
     one_per_line_ = !in_array && open_.line == line_;
     if (in_array) expecting_ = Expecting::comma;
     in_string_ = escaped_ = false;
+    depth_ = 0;
+    gap_ = 0;
     records.push_back(std::move(open_));
 }
 

@@ -7,9 +7,6 @@
 
 namespace claret {
 
-inline constexpr std::size_t max_record_bytes = std::size_t{128} << 20U;
-inline constexpr int max_json_depth = 100;
-
 /// The text of one pattern, and the line on which it starts.
 struct JsonRecord {
     std::string text;
@@ -27,20 +24,26 @@ public:
     void feed(std::string_view text, std::vector<JsonRecord>& records);
     /// Appends an unfinished record, for the parser to complain about.
     void finish(std::vector<JsonRecord>& records);
+    /// Whether there has been nothing but white space.
+    bool is_blank() const { return blank_; }
 
 private:
     enum class Expecting { anything, first_element, element, comma };
 
     void step_between_records(char next);
-    /// Returns how much of `text` belongs to the open record, and sets depth_ to 0 if that ends it.
+    /// Takes the open record up to its end, where depth_ becomes 0, or up to the end of a line. Returns how
+    /// much.
     std::size_t scan_record(std::string_view text);
+    bool is_broken_off(char next) const;
     void close_record(std::vector<JsonRecord>& records);
     [[noreturn]] void fail(std::string_view cause) const;
 
     std::string file_name_;
     JsonRecord open_{};
     std::size_t line_ = 1;
+    std::size_t gap_ = 0;  // bytes since the last record
     int depth_ = 0;
+    bool blank_ = true;
     bool in_string_ = false;
     bool escaped_ = false;
     bool has_bare_word_ = false;

@@ -8,7 +8,4 @@ namespace claret {
 /// Parses one node-link or pen-stroke object. A pattern without a name is left without one.
 Pattern parse_node_link(const JsonRecord& record, std::string_view file_name, const ReadOptions& options);
 
-/// Streams a file of node-link JSON or JSON Lines.
-void read_json_file(const std::filesystem::path& path, const ReadOptions& options, const PatternSink& sink);
-
 }  // namespace claret

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/input_files.hpp"
+
+namespace claret {
+
+/// Whether this is the DS_A.txt of a TU data set, which stands for the whole set.
+bool is_tu_edge_file(const std::filesystem::path& path);
+
+void read_tu(const InputFile& edge_file, const ReadOptions& options, const PatternSink& sink);
+
+}  // namespace claret

@@ -1,0 +1,125 @@
+#include "formats/xml_file.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <algorithm>
+
+#include "formats/limits.hpp"
+#include "formats/values.hpp"
+#include "support/text.hpp"
+
+namespace claret {
+
+XmlFile::XmlFile(TextSource& source, std::string start) : name_(source.name()), text_(std::move(start)) {
+    read_within_limits(source);
+    if (trimmed(text_).empty()) throw InputError(fmt::format("{}: the file is empty", name_));
+    if (utf8_prefix_length(text_) < text_.size()) convert_to_utf8();
+    constexpr unsigned how =
+        pugi::parse_default | pugi::parse_doctype | pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata;
+    const pugi::xml_parse_result result =
+        document_.load_buffer(text_.data(), text_.size(), how, pugi::encoding_utf8);
+    if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
+    if (!result)
+        throw InputError(fmt::format("{}: malformed XML: {}", place(result.offset), result.description()));
+    // pugixml stops at a NUL byte as if the file ended there.
+    if (const std::size_t nul = text_.find('\0'); nul <= text_.rfind('>'))
+        throw InputError(
+            fmt::format("{}: malformed XML: a NUL byte", place(static_cast<std::ptrdiff_t>(nul))));
+    for (const pugi::xml_node node : document_) {
+        if (node.type() == pugi::node_doctype &&
+            std::string_view(node.value()).find("<!ENTITY") != std::string_view::npos)
+            fail(node, "it declares XML entities, which are never expanded; write their text in place");
+    }
+}
+
+void XmlFile::read_within_limits(TextSource& source) {
+    while (source.read_more(text_)) {
+        if (text_.size() > max_xml_bytes)
+            throw InputError(
+                fmt::format("{}: more than {} MiB of XML, which is the limit", name_, max_xml_bytes >> 20U));
+    }
+    if (text_.size() > max_xml_markup && count_markup(text_) > max_xml_markup)
+        throw InputError(fmt::format("{}: more than {} XML tags and attributes, which is the limit", name_,
+                                     max_xml_markup));
+}
+
+void XmlFile::convert_to_utf8() {
+    const auto first_stray = static_cast<std::ptrdiff_t>(utf8_prefix_length(text_));
+    document_.load_buffer(text_.data(), text_.find('>') + 1, pugi::parse_declaration | pugi::parse_fragment,
+                          pugi::encoding_utf8);
+    iconv_t converter = iconv_open("UTF-8", document_.first_child().attribute("encoding").as_string("UTF-8"));
+    bool converted = false;
+    if (reinterpret_cast<std::intptr_t>(converter) != -1) {
+        std::string utf8(text_.size() + 2 * (text_.size() - first_stray), '\0');
+        char *in = text_.data(), *out = utf8.data();
+        std::size_t in_left = text_.size(), out_left = utf8.size();
+        converted = iconv(converter, &in, &in_left, &out, &out_left) != std::size_t(-1);
+        iconv_close(converter);
+        if (converted) text_.assign(utf8.data(), out);
+    }
+    if (!converted) {
+        throw InputError(fmt::format(
+            "{}: the text is not UTF-8, nor in an encoding that it declares; save the file as UTF-8",
+            place(first_stray)));
+    }
+}
+
+std::string XmlFile::place(std::ptrdiff_t offset) const {
+    const auto goal = std::min<std::size_t>(std::max<std::ptrdiff_t>(offset, 0), text_.size());
+    if (goal < counted_bytes_) {
+        counted_bytes_ = 0;
+        counted_lines_ = 1;
+    }
+    counted_lines_ += std::count(text_.data() + counted_bytes_, text_.data() + goal, '\n');
+    counted_bytes_ = goal;
+    return fmt::format("{}: line {}", name_, counted_lines_);
+}
+
+void XmlFile::fail(pugi::xml_node element, std::string_view cause) const {
+    throw PlacedError(fmt::format("{}: {}", place(element), cause));
+}
+
+std::string_view XmlFile::required(pugi::xml_node element, const char* attribute) const {
+    const pugi::xml_attribute found = element.attribute(attribute);
+    if (found.empty()) fail(element, fmt::format(R"(<{}> has no "{}")", element.name(), attribute));
+    return found.value();
+}
+
+bool XmlFile::flag(pugi::xml_node element, const char* attribute, bool when_absent) const {
+    const pugi::xml_attribute found = element.attribute(attribute);
+    if (found.empty()) return when_absent;
+    const std::optional<bool> value = parse_boolean(trimmed(found.value()));
+    if (!value)
+        fail(element, fmt::format(R"("{}" must be true or false, not "{:.200}")", attribute, found.value()));
+    return *value;
+}
+
+void XmlFile::refuse_unless_extension(pugi::xml_node element) const {
+    const auto prefix = [](std::string_view name) { return name.substr(0, name.find(':') + 1); };
+    if (element.type() != pugi::node_element || prefix(element.name()) != prefix(element.parent().name()))
+        return;
+    const std::string_view name = local_name(element);
+    const bool hyperedge = name == "hyperedge" || name == "rel";
+    fail(element, fmt::format("<{:.200}> inside <{}> is not supported{}", name, local_name(element.parent()),
+                              hyperedge ? ": a relation joins two parts" : ""));
+}
+
+std::size_t count_markup(std::string_view xml) {
+    return std::ranges::count_if(xml, [](char c) { return c == '<' || c == '='; });
+}
+
+std::string_view local_name(pugi::xml_node element) {
+    const std::string_view name = element.name();
+    return name.substr(name.find(':') + 1);
+}
+
+std::string text_in(pugi::xml_node element) {
+    std::string text = element.value();
+    for (const pugi::xml_node child : element) {
+        if (child.type() != pugi::node_element) text += child.value();
+    }
+    return text;
+}
+
+}  // namespace claret
