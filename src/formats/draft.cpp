@@ -15,16 +15,6 @@ namespace {
 
 using Look = Draft::Cell::Look;
 
-void refuse_decimal_comma(std::string_view name, std::string_view text) {
-    std::string with_point(text);
-    std::replace(with_point.begin(), with_point.end(), ',', '.');
-    if (parse_real(with_point)) {
-        throw InputError(fmt::format(
-            R"(attribute "{}" has the number "{:.200}"; write it with a decimal point and no commas)", name,
-            text));
-    }
-}
-
 template <class Set>
 void set_typed_values(Draft::Columns columns, const std::map<std::string, bool, std::less<>>& kinds,
                       const Set& set) {
@@ -165,7 +155,7 @@ AttributeKinds decide_kinds(std::span<const Draft* const> drafts, const ReadOpti
     for (const auto& [tallies, decided] :
          {std::pair{&of_parts, &kinds.of_parts}, {&of_relations, &kinds.of_relations}}) {
         for (const auto& [name, tally] : *tallies) {
-            const bool coordinate = tallies == &of_parts && (name == "x" || name == "y" || name == "z");
+            const bool coordinate = tallies == &of_parts && is_coordinate(name);
             const bool numeric =
                 tally.mostly_numbers() && (tally.declared_number || tally.numbers_outside_text ||
                                            coordinate || (text_hides_numbers && tally.numbers > 0));

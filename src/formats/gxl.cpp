@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "formats/xml_reader.hpp"
 #include "support/text.hpp"
@@ -90,7 +89,7 @@ private:
     void read_value(pugi::xml_node value, std::string_view name, bool may_be_position, int depth,
                     const Add& add) const {
         check_nesting(depth);
-        const std::string tag = boost::to_lower_copy(std::string(local_name(value)), std::locale::classic());
+        const std::string tag = lower_case(local_name(value));
         if (tag == "locator") return add(name, Declared::text, link_target(value));
         std::vector<pugi::xml_node> entries;
         for (const pugi::xml_node entry : value) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <set>
 
 #include "claret/error.hpp"
@@ -175,7 +174,7 @@ std::string format_ending(const fs::path& path) {
     const std::string_view name = without_gzip_ending(path);
     const std::size_t dot = name.find_last_of("./");
     if (dot == std::string_view::npos || name[dot] != '.') return "";
-    return boost::to_lower_copy(std::string(name.substr(dot)), std::locale::classic());
+    return lower_case(name.substr(dot));
 }
 
 bool has_gzip_ending(const fs::path& path) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <cstdint>
 #include <utility>
 
 #include "claret/error.hpp"
@@ -10,6 +12,19 @@
 
 namespace claret {
 namespace {
+
+constexpr unsigned quote = 1, backslash = 2, opening = 4, closing = 8, line_end = 16, non_finite = 32;
+
+constexpr auto json_roles = [] {
+    std::array<std::uint8_t, 256> roles{};
+    roles['"'] = quote;
+    roles['\\'] = backslash;
+    roles['{'] = roles['['] = opening;
+    roles['}'] = roles[']'] = closing;
+    roles['\n'] = line_end;
+    roles['N'] = roles['I'] = non_finite;
+    return roles;
+}();
 
 std::string with_null_for_non_finite(std::string_view text) {
     std::string result;
@@ -82,26 +97,31 @@ void JsonRecords::step_between_records(char next) {
     }
 }
 
+// One thread sees every byte here, so the loop has few branches, and keeps its state in registers.
 std::size_t JsonRecords::scan_record(std::string_view text) {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char next = text[at];
-        if (next == '\n') return at + 1;
-        if (in_string_) {
-            in_string_ = escaped_ || next != '"';
-            escaped_ = !escaped_ && next == '\\';
-        } else if (next == '"') {
-            in_string_ = true;
-        } else if (next == '{' || next == '[') {
-            if (++depth_ > max_nesting) {
-                fail(fmt::format("JSON is nested more than {} deep, which is the limit", max_nesting));
-            }
-        } else if (next == '}' || next == ']') {
-            if (--depth_ == 0) return at + 1;
-        } else if (next == 'N' || next == 'I') {
-            has_bare_word_ = true;
+    int depth = depth_;
+    unsigned outside = in_string_ ? 0U : ~0U, seen = 0;
+    std::size_t at = std::exchange(escaped_, false) && text.front() != '\n' ? 1 : 0;
+    while (at < text.size()) {
+        const unsigned role = json_roles[static_cast<unsigned char>(text[at++])];
+        outside ^= -(role & quote);
+        seen |= role & outside;
+        if ((role & (line_end | backslash | (outside & (opening | closing)))) == 0) continue;
+        if (role == line_end) break;
+        if (role == backslash) {
+            escaped_ = at == text.size();
+            at += escaped_ || text[at] == '\n' ? 0 : 1;
+            continue;
         }
+        depth += role == opening ? 1 : -1;
+        if (depth == 0) break;
+        if (depth > max_nesting)
+            fail(fmt::format("JSON is nested more than {} deep, which is the limit", max_nesting));
     }
-    return text.size();
+    depth_ = depth;
+    in_string_ = outside == 0;
+    has_bare_word_ |= (seen & non_finite) != 0;
+    return at;
 }
 
 // A line that was cut short must not swallow the lines after it. `next` is 0 if it has not arrived yet.

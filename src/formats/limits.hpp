@@ -18,6 +18,8 @@ inline constexpr std::size_t max_attribute_name_bytes = 1000;
 inline constexpr std::size_t max_tu_line_bytes = std::size_t{1} << 20U;
 /// Of one TU file once it is read: 4 bytes for a number of a node or graph or for a label, 8 for a real.
 inline constexpr std::size_t max_tu_table_bytes = std::size_t{512} << 20U;
+/// Different labels in one TU file.
+inline constexpr std::size_t max_tu_labels = 1'000'000;
 inline constexpr std::size_t max_tu_graphs = 10'000'000;
 
 }  // namespace claret

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/container_hash/hash.hpp>
 #include <tuple>
 
@@ -65,9 +64,9 @@ void flatten(std::string_view name, const JsonValue& value, const Set& set, bool
 }
 
 bool is_point(const JsonValue& value) {
-    const auto is_coordinate = [](const JsonValue& x) { return x.is_number() || x.is(Kind::null); };
+    const auto is_number_or_null = [](const JsonValue& x) { return x.is_number() || x.is(Kind::null); };
     return value.is(Kind::array) && value.count() >= 2 &&
-           std::all_of(value.begin(), value.end(), is_coordinate);
+           std::all_of(value.begin(), value.end(), is_number_or_null);
 }
 
 class NodeLinkReader {
@@ -108,6 +107,11 @@ private:
                                                               : fmt::to_string(parts_.size()));
         }
         const auto set = [&](std::string_view name, Value value) {
+            // A position is never a set of codes, so digits in quotes are a number here.
+            if (const auto* text = std::get_if<std::string>(&value); text != nullptr && is_coordinate(name)) {
+                refuse_decimal_comma(name, trimmed(*text));
+                if (const std::optional<double> number = parse_real(trimmed(*text))) value = *number;
+            }
             builder_.set_part_attribute(part, name, std::move(value));
         };
         for (const JsonValue& value : node) {
@@ -183,7 +187,7 @@ private:
             const std::string_view key = value.key();
             if (key == "nodes" || key == "graph" || value.empty() || !value.begin()->is_structured())
                 continue;
-            if (value.is(Kind::array) || boost::istarts_with(key, "adj")) {
+            if (value.is(Kind::array) || lower_case(key).starts_with("adj")) {
                 throw InputError(fmt::format(
                     R"(it has a list "{:.200}", but relations belong in "edges" or "links")", key));
             }

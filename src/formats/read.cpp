@@ -99,6 +99,20 @@ private:
     AttributeKinds kinds_;
 };
 
+/// Warns where an attribute first appears as a measurement in quotes, which can only ever match itself.
+void warn_of_quoted_numbers(const Pattern& pattern, const std::vector<Attribute>& attributes,
+                            const AttributeTypes::Uses& known, const ReadOptions& options) {
+    for (const Attribute& attribute : attributes) {
+        const auto* text = std::get_if<std::string>(&attribute.cells.front().value);
+        if (text == nullptr || text->find('.') == std::string::npos || known.contains(attribute.name) ||
+            !parse_real(*text))
+            continue;
+        options.warn(fmt::format(
+            R"({}: attribute "{}" is text ("{:.200}"), so it is read as a category, not as a number)",
+            pattern.place(), attribute.name, *text));
+    }
+}
+
 }  // namespace
 
 PatternSource pattern_files(std::vector<std::filesystem::path> paths, ReadOptions options) {
@@ -107,6 +121,11 @@ PatternSource pattern_files(std::vector<std::filesystem::path> paths, ReadOption
         bool has_class = false;
         DataReading(paths, options).deliver([&](std::span<Pattern> batch) {
             for (const Pattern& pattern : batch) {
+                if (options.warn) {
+                    warn_of_quoted_numbers(pattern, pattern.part_attributes(), types.of_parts(), options);
+                    warn_of_quoted_numbers(pattern, pattern.relation_attributes(), types.of_relations(),
+                                           options);
+                }
                 types.add(pattern);
                 has_class |= !pattern.classes.empty();
             }

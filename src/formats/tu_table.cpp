@@ -109,6 +109,8 @@ TuLabels read_tu_labels(const std::filesystem::path& path) {
         const auto [entry, fresh] =
             codes.try_emplace(exact ? number_text(*number) : std::string(field), codes.size());
         if (fresh) table.words.push_back(entry->first);
+        if (codes.size() > max_tu_labels)
+            throw InputError(fmt::format("more than {} different labels, which is the limit", max_tu_labels));
         return entry->second;
     });
     return table;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -27,9 +26,26 @@ std::optional<double> parse_real(std::string_view text) {
     return negative ? -number : number;
 }
 
+void refuse_decimal_comma(std::string_view attribute, std::string_view text) {
+    std::string with_point(text);
+    std::replace(with_point.begin(), with_point.end(), ',', '.');
+    if (with_point != text && parse_real(with_point)) {
+        throw InputError(fmt::format(
+            R"(attribute "{}" has the number "{:.200}"; write it with a decimal point and no commas)",
+            attribute, text));
+    }
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+    return lower;
+}
+
 std::optional<bool> parse_boolean(std::string_view text) {
-    if (text == "1" || boost::iequals(text, "true", std::locale::classic())) return true;
-    if (text == "0" || boost::iequals(text, "false", std::locale::classic())) return false;
+    const std::string word = lower_case(text);
+    if (word == "1" || word == "true") return true;
+    if (word == "0" || word == "false") return false;
     return std::nullopt;
 }
 

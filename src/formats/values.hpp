@@ -16,6 +16,12 @@ namespace claret {
 /// A decimal or hexadecimal number. NaN, infinity and numbers beyond a double's range come back not finite.
 std::optional<double> parse_real(std::string_view text);
 
+/// For text where a number belongs: "1,5" might be 1.5, or 15, or two numbers.
+void refuse_decimal_comma(std::string_view attribute, std::string_view text);
+
+/// Of ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
 /// "true", "false", "1" or "0", in any case.
 std::optional<bool> parse_boolean(std::string_view text);
 
@@ -24,6 +30,10 @@ std::string number_text(double number);
 
 /// The attribute that an entry of a list becomes: "a[2]", or "z" if the list is a position.
 std::string entry_name(std::string_view list, std::size_t index, bool is_position = false);
+
+inline bool is_coordinate(std::string_view name) {
+    return name == "x" || name == "y" || name == "z";
+}
 
 /// Whether a part's list of numbers stands for x, y and z.
 inline bool is_position_list(std::string_view name, std::size_t size) {

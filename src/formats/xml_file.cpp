@@ -106,7 +106,14 @@ void XmlFile::refuse_unless_extension(pugi::xml_node element) const {
 }
 
 std::size_t count_markup(std::string_view xml) {
-    return std::ranges::count_if(xml, [](char c) { return c == '<' || c == '='; });
+    std::size_t count = 0;
+    char previous = 0;
+    for (const char next : xml) {
+        // An empty element or a CDATA section counts twice, as if it had an end tag.
+        count += next == '<' || next == '=' || (next == '>' && (previous == '/' || previous == ']')) ? 1 : 0;
+        previous = next;
+    }
+    return count;
 }
 
 std::string_view local_name(pugi::xml_node element) {

@@ -79,6 +79,16 @@ TEST_CASE("JSON: every other member is an attribute") {
           "0{x=1 y=2} 1{x=1 z=3} 2{pos[0]=1 pos[1]=2 x=5}");
 }
 
+TEST_CASE("JSON: digits in quotes are a category, except in a position") {
+    Texts warnings;
+    const std::string line = R"({"nodes": [{"x": "0.5", "y": " 2", "code": "7", "w": "1.5"}]})";
+    CHECK(contents(read_text_as("f.json", line + line, warning_into(warnings)).at(0)) ==
+          "0{code='7' w='1.5' x=0.5 y=2}");
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0], Contains(R"(attribute "w" is text)"));
+    CHECK_THAT(refusal("f.json", R"({"nodes": [{"x": "0,5"}]})"), Contains("decimal point"));
+}
+
 TEST_CASE("JSON: names and classes") {
     const std::string lines = R"({"nodes": [], "graph": {"name": 7, "class": 1.0, "kind": "k"}}
         {"nodes": [], "graph": {"class": ["b", " a", "b", null]}}
