@@ -58,10 +58,11 @@ void append_subtree(const Network& network, const Tree& tree, std::size_t index,
 
 // Graphviz reads backslash escapes and HTML entities inside quoted names.
 std::string dot_name(const Column& column) {
-    std::string name = printable(boost::replace_all_copy(column.name, "\\", "\\\\"));
+    std::string name = boost::replace_all_copy(column.name, "\\", "\\\\");
+    boost::replace_all(name, "\n", "\\n");
     boost::replace_all(name, "\"", "\\\"");
     boost::replace_all(name, "&", "&amp;");
-    return '"' + name + '"';
+    return '"' + printable(name) + '"';
 }
 
 }  // namespace

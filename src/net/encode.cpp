@@ -68,12 +68,12 @@ Values level_indices(const Cells& cells, const std::vector<std::string>& levels)
 
 // Measurements with a slip, a unit or "n/a" among them, which must not quietly turn into labels.
 bool is_nearly_numeric(const Cells& cells, const std::vector<std::string>& levels) {
-    if (std::ranges::count_if(levels, is_number) <= 10) return false;
     std::size_t numbers = 0, texts = 0;
     for (std::size_t row = 0; row < cells.size(); ++row) {
         if (!is_missing(cells[row])) ++(is_number(cells[row]) ? numbers : texts);
     }
-    return numbers >= 9 * texts;
+    const bool second_header = texts == 1 && !is_missing(cells[0]) && !is_number(cells[0]);
+    return numbers >= 9 * texts && (second_header || std::ranges::count_if(levels, is_number) > 10);
 }
 
 Column categorical_column(const Table& table, const TableColumn& source, const LearnOptions& options) {

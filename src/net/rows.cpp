@@ -7,7 +7,7 @@
 namespace claret::net {
 namespace {
 
-constexpr std::uint32_t absent_row = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint8_t yes_bit = 1, no_bit = 2;
 
 }  // namespace
 
@@ -56,47 +56,59 @@ std::span<const Entry> Partition::sorted_by(std::size_t side, std::size_t column
     return sorted_[column].sides[side];
 }
 
-// Both loops write every row to both sides and advance only where it belongs: a branch would be mispredicted.
+// Rows that go both ways come first, so that one index serves both sides and `places_` stays small.
 void Partition::divide_cases() {
     const auto cases = parent_.cases();
-    const bool spread_missing = test_.yes_share > 0;
-    Buffer<std::uint8_t> goes_to(cases.size());  // bit 0 for yes, bit 1 for no
-    std::size_t yes_count = 0, no_count = 0;
-    for (const Entry& entry : parent_.sorted_by(test_.column)) {
-        const bool passes = entry.rank >= test_.first_rank && entry.rank <= test_.last_rank;
-        const bool yes = passes || (spread_missing && entry.rank == missing_rank);
-        goes_to[entry.row] = (yes ? 1 : 0) + (passes ? 0 : 2);
-        yes_count += yes;
-        no_count += !passes;
+    const auto sorted = parent_.sorted_by(test_.column);
+    const auto position_of = [&](std::uint32_t rank) -> std::size_t {
+        return std::ranges::lower_bound(sorted, rank, {}, &Entry::rank) - sorted.begin();
+    };
+    const std::size_t yes_start = position_of(test_.first_rank), yes_end = position_of(test_.last_rank + 1);
+    const auto passing = sorted.subspan(yes_start, yes_end - yes_start);
+    const auto shared = sorted.subspan(test_.yes_share > 0 ? position_of(missing_rank) : sorted.size());
+    std::vector<std::uint8_t> sides(cases.size(), no_bit);
+    for (const Entry& entry : passing) sides[entry.row] = yes_bit;
+    cases_[0].resize(passing.size() + shared.size());
+    cases_[1].resize(cases.size() - passing.size());
+    places_.resize(cases.size());
+
+    std::uint32_t yes_row = 0;
+    for (const Entry& entry : shared) {
+        const auto [value, weight] = cases[entry.row];
+        cases_[0][yes_row] = {value, weight * test_.yes_share};
+        cases_[1][yes_row] = {value, weight * (1 - test_.yes_share)};
+        sides[entry.row] = yes_bit | no_bit;
+        places_[entry.row] = yes_row++ << 2U | yes_bit | no_bit;
     }
-    cases_[0].resize(yes_count + 1);
-    cases_[1].resize(no_count + 1);
-    new_rows_.resize(cases.size());
-    const std::array<double, 4> yes_factor{0, 1, 0, test_.yes_share}, no_factor{0, 0, 1, 1 - test_.yes_share};
-    std::uint32_t yes_row = 0, no_row = 0;
+    std::uint32_t no_row = yes_row;
     for (std::size_t row = 0; row < cases.size(); ++row) {
-        const std::uint32_t sides = goes_to[row], yes = sides & 1U, no = sides >> 1U;
-        cases_[0][yes_row] = {cases[row].value, cases[row].weight * yes_factor[sides]};
-        cases_[1][no_row] = {cases[row].value, cases[row].weight * no_factor[sides]};
-        new_rows_[row] = {yes_row | (yes - 1), no_row | (no - 1)};  // absent_row has every bit set
-        yes_row += yes;
+        const std::uint32_t bits = sides[row], no = bits >> 1U;
+        if (bits == (yes_bit | no_bit)) continue;
+        const std::uint32_t new_row = yes_row + no * (no_row - yes_row);  // a branch would be mispredicted
+        cases_[no][new_row] = cases[row];
+        places_[row] = new_row << 2U | bits;
+        yes_row += 1 - no;
         no_row += no;
     }
-    for (auto& side : cases_) side.pop_back();
     sorted_ = std::vector<DividedColumn>(columns_);
 }
 
+// Writes every row to both sides and advances only where it belongs, which needs no branch.
 void Partition::divide_column(std::size_t column) {
+    const auto sorted = parent_.sorted_by(column);
     auto& sides = sorted_[column].sides;
     sides[0].resize(cases_[0].size() + 1);
     sides[1].resize(cases_[1].size() + 1);
     Entry *yes = sides[0].data(), *no = sides[1].data();
-    for (const Entry entry : parent_.sorted_by(column)) {
-        const auto [yes_row, no_row] = new_rows_[entry.row];
-        *yes = {yes_row, entry.rank};
-        *no = {no_row, entry.rank};
-        yes += yes_row != absent_row;
-        no += no_row != absent_row;
+    const std::uint32_t* places = places_.data();
+    for (std::size_t position = 0; position < sorted.size(); ++position) {
+        prefetch_row(places, sorted, position);
+        const std::uint32_t place = places[sorted[position].row];
+        const Entry entry{place >> 2U, sorted[position].rank};
+        *yes = entry;
+        *no = entry;
+        yes += (place & yes_bit) != 0;
+        no += (place & no_bit) != 0;
     }
     for (auto& side : sides) side.pop_back();
 }

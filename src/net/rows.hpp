@@ -26,6 +26,12 @@ struct Entry {
     std::uint32_t rank;  ///< Index into the column's distinct values.
 };
 
+/// Look-ups by row jump about in memory. This starts the one that a later position will make.
+template <class T>
+void prefetch_row(const T* by_row, std::span<const Entry> entries, std::size_t position) {
+    __builtin_prefetch(by_row + entries[std::min(position + 48, entries.size() - 1)].row);
+}
+
 /// The rank of a missing cell, which therefore sorts last.
 inline constexpr std::uint32_t missing_rank = std::numeric_limits<std::uint32_t>::max();
 
@@ -94,7 +100,8 @@ private:
     std::array<Rows, 2> sides_{Rows(*this, 0), Rows(*this, 1)};
     std::once_flag divided_;
     std::array<Buffer<Case>, 2> cases_;
-    Buffer<std::array<std::uint32_t, 2>> new_rows_;  // where each of the parent's rows is on each side
+    Buffer<std::uint32_t>
+        places_;  // for each of the parent's rows: its new index, then a no bit and a yes bit
     std::vector<DividedColumn> sorted_;
 };
 

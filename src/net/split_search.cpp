@@ -35,6 +35,7 @@ public:
         std::uint32_t rank = missing_rank;
         double weight = 0;
         for (std::uint32_t position = 0; position < known; ++position) {
+            prefetch_row(cases, sorted, position);
             const Entry entry = sorted[position];
             const Case row = cases[entry.row];
             count += entry.rank != rank;
