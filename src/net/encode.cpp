@@ -128,17 +128,18 @@ void require_known_cell(const Table& table, const TableColumn& column) {
                                  in_quotes(column.name)));
 }
 
-const TableColumn& column_named(const Table& table, const std::string& name) {
+// Letter case is overlooked where that leaves no doubt.
+const TableColumn& column_named(const Table& table, const Network& network, const std::string& name) {
     const auto exact = std::ranges::find(table.columns, name, &TableColumn::name);
     if (exact != table.columns.end()) return *exact;
-    std::string hint;
+    const auto is_alike = [&](const auto& column) { return boost::iequals(column.name, name); };
+    const bool no_doubt = std::ranges::count_if(table.columns, is_alike) == 1 &&
+                          std::ranges::count_if(network.columns, is_alike) == 1;
     for (const TableColumn& column : table.columns) {
-        if (is_guarded_form(column.name, name)) return column;
-        if (boost::iequals(column.name, name))
-            hint = "; " + in_quotes(column.name) + " differs in letter case";
+        if (is_guarded_form(column.name, name) || (no_doubt && is_alike(column))) return column;
     }
-    throw InputError(fmt::format("{}: the network's column {} is not in the header{}", table.source,
-                                 in_quotes(name), hint));
+    throw InputError(
+        fmt::format("{}: the network's column {} is not in the header", table.source, in_quotes(name)));
 }
 
 }  // namespace
@@ -180,9 +181,9 @@ QueryData encode_for_network(const Table& table, const Network& network, std::op
         if (i == target) {
             data.values[i].assign(table.rows(), NAN);
         } else if (column.is_continuous()) {
-            data.values[i] = read_numbers(table, column_named(table, column.name)).values;
+            data.values[i] = read_numbers(table, column_named(table, network, column.name)).values;
         } else {
-            data.values[i] = level_indices(column_named(table, column.name).cells, column.levels);
+            data.values[i] = level_indices(column_named(table, network, column.name).cells, column.levels);
         }
     });
     for (std::size_t i = 0; i < network.columns.size(); ++i) {

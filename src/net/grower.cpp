@@ -29,7 +29,7 @@ struct ExploredBranch {
 namespace {
 
 constexpr double node_kind_nats = std::numbers::ln2;
-constexpr std::size_t rows_worth_a_task = 2000;
+constexpr std::size_t cells_worth_a_task = 5000;
 
 std::vector<std::uint32_t> members(const ColumnSet& set) {
     std::vector<std::uint32_t> columns;
@@ -101,9 +101,9 @@ public:
     }
 
 private:
-    static void for_each_at(const ExploredNode& node, std::size_t count,
-                            const std::function<void(std::size_t)>& work) {
-        for_each_index(count, work, node.size >= rows_worth_a_task);
+    void for_each_at(const ExploredNode& node, std::size_t count,
+                     const std::function<void(std::size_t)>& work) const {
+        for_each_index(count, work, node.size * earlier_columns_.size() >= cells_worth_a_task);
     }
 
     double tested_value(const Test& test) const {

@@ -34,7 +34,7 @@ SortedColumn sort_column(const Values& values) {
 
 std::span<const Case> Rows::cases() {
     if (partition_ != nullptr) return partition_->cases(side_);
-    std::call_once(filled_, [this] {
+    filled_.run([this] {
         cases_.resize(target_->size());
         std::ranges::transform(*target_, cases_.begin(), [](double value) { return Case{value, 1}; });
     });
@@ -46,13 +46,13 @@ std::span<const Entry> Rows::sorted_by(std::size_t column) {
 }
 
 std::span<const Case> Partition::cases(std::size_t side) {
-    std::call_once(divided_, [this] { divide_cases(); });
+    divided_.run([this] { divide_cases(); });
     return cases_[side];
 }
 
 std::span<const Entry> Partition::sorted_by(std::size_t side, std::size_t column) {
     cases(side);
-    std::call_once(sorted_[column].divided, [&] { divide_column(column); });
+    sorted_[column].divided.run([&] { divide_column(column); });
     return sorted_[column].sides[side];
 }
 

@@ -3,7 +3,9 @@
 // The training rows at a tree node. Each column is sorted once; nodes inherit the order from their parents,
 // and only for the columns that they are asked about.
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
 #include <limits>
@@ -52,6 +54,23 @@ struct Test {
     double yes_share = 0;
 };
 
+/// Like std::call_once, which in glibc makes a system call even when no other thread is waiting.
+class Once {
+public:
+    template <class Work>
+    void run(const Work& work) {
+        if (done_.load(std::memory_order_acquire)) return;
+        const std::lock_guard lock(mutex_);
+        if (done_.load(std::memory_order_relaxed)) return;
+        work();
+        done_.store(true, std::memory_order_release);
+    }
+
+private:
+    std::atomic<bool> done_ = false;
+    std::mutex mutex_;
+};
+
 class Partition;
 
 /// Safe to read from several threads.
@@ -68,7 +87,7 @@ public:
 private:
     const Values* target_ = nullptr;
     const std::vector<SortedColumn>* columns_ = nullptr;
-    std::once_flag filled_;
+    Once filled_;
     Buffer<Case> cases_;
     Partition* partition_ = nullptr;
     std::size_t side_ = 0;
@@ -85,7 +104,7 @@ public:
 private:
     friend class Rows;
     struct DividedColumn {
-        std::once_flag divided;
+        Once divided;
         std::array<Buffer<Entry>, 2> sides;
     };
 
@@ -98,7 +117,7 @@ private:
     Test test_;
     std::size_t columns_;
     std::array<Rows, 2> sides_{Rows(*this, 0), Rows(*this, 1)};
-    std::once_flag divided_;
+    Once divided_;
     std::array<Buffer<Case>, 2> cases_;
     Buffer<std::uint32_t>
         places_;  // for each of the parent's rows: its new index, then a no bit and a yes bit

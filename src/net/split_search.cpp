@@ -163,7 +163,7 @@ private:
 class MultistateSweep {
 public:
     using PerLevel = boost::container::small_vector<double, 8>;
-    struct Point {
+    struct Point {  // NOLINT(bugprone-exception-escape): small_vector's move is not marked noexcept
         double nats, yes_weight;
         PerLevel yes_counts;
         PerLevel savings;  // lnΓ(count + 1), summed over the two sides

@@ -40,6 +40,14 @@ TEST_CASE("a version 1 file gives the answers worked out from it") {
     CHECK(predict(network, query_rows("NA,not read,yes\n"), "size").mean[0] == Approx(10 * 0.2 / 0.275));
 }
 
+TEST_CASE("columns are matched by name, in any order and in any letter case that leaves no doubt") {
+    const Network network = parse_network(saved_json());
+    CHECK(score(network, parse_table("BIG,note,Size,kind\nno,x,1,a\n")).mean_nats ==
+          score(network, query_rows("a,1,no\n")).mean_nats);
+    CHECK_THROWS_WITH(score(network, parse_table("big,SIZE,Size,kind\nno,2,1,a\n")), Contains("'size'"));
+    CHECK_THROWS_WITH(score(learn(parse_table("x,X\n1,2\n")), parse_table("x\n1\n")), Contains("'X'"));
+}
+
 TEST_CASE("probabilities that underflow a double still give exact answers") {
     const Network network = parse_network(saved_json());
     const Table far = query_rows("NA,1010,NA\n");

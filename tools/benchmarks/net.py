@@ -50,7 +50,11 @@ def smooth_row(draw: random.Random) -> Row:
     return [f"{value:.6f}" for value in values]
 
 
-TABLES: dict[str, Callable[[random.Random], Row]] = {"mixed": mixed_row, "gappy": gappy_row, "smooth": smooth_row}
+TABLES: dict[str, Callable[[random.Random], Row]] = {
+    "mixed": mixed_row,
+    "gappy": gappy_row,
+    "smooth": smooth_row,
+}
 
 
 def write_table(path: Path, make_row: Callable[[random.Random], Row], rows: int) -> None:
@@ -104,7 +108,9 @@ def main() -> int:
                     checks.append((f"under {MOST_SECONDS} s", seconds[rows] < MOST_SECONDS))
                 if rows // 10 in seconds:
                     growth = seconds[rows] / seconds[rows // 10]
-                    checks.append((f"{growth:.1f} times the time, at most {MOST_GROWTH}", growth <= MOST_GROWTH))
+                    checks.append(
+                        (f"{growth:.1f} times the time, at most {MOST_GROWTH}", growth <= MOST_GROWTH)
+                    )
                 verdicts = "; ".join(f"{text}: {'ok' if holds else 'MISSED'}" for text, holds in checks)
                 figures = f"{seconds[rows]:7.2f} s ({processor_seconds:6.2f} s CPU) {megabytes:5.0f} MB"
                 print(f"{name:7}{rows:>10,} rows {figures}  {verdicts}", flush=True)
