@@ -16,7 +16,7 @@ namespace {
 using Look = Draft::Cell::Look;
 
 template <class Set>
-void set_typed_values(Draft::Columns columns, const std::map<std::string, bool, std::less<>>& kinds,
+void set_typed_values(Draft::Columns& columns, const std::map<std::string, bool, std::less<>>& kinds,
                       const Set& set) {
     for (auto& [name, cells] : columns) {
         const bool numeric = kinds.at(name);
@@ -31,6 +31,7 @@ void set_typed_values(Draft::Columns columns, const std::map<std::string, bool, 
             }
         }
     }
+    columns.clear();
 }
 
 /// The evidence on one attribute's type, over all the data.
@@ -119,11 +120,11 @@ void Draft::add_value(Owner kind, std::uint32_t owner, std::string_view attribut
 
 Pattern Draft::build(const AttributeKinds& kinds) && {
     try {
-        set_typed_values(std::move(part_columns), kinds.of_parts,
+        set_typed_values(part_columns, kinds.of_parts,
                          [&](std::uint32_t part, std::string_view attribute, Value value) {
                              builder.set_part_attribute(part, attribute, std::move(value));
                          });
-        set_typed_values(std::move(relation_columns), kinds.of_relations,
+        set_typed_values(relation_columns, kinds.of_relations,
                          [&](std::uint32_t relation, std::string_view attribute, Value value) {
                              builder.set_relation_attribute(relation, attribute, std::move(value));
                          });

@@ -82,7 +82,7 @@ private:
     EdgeWords edge_words() const override { return {"source", "target", "directed"}; }
 
     bool edges_are_directed(pugi::xml_node graph) const override {
-        const std::string_view mode = trimmed(graph.attribute("edgedefault").as_string("undirected"));
+        const std::string_view mode = trimmed(graph.attribute("edgedefault").as_string("directed"));
         if (mode != "directed" && mode != "undirected")
             file_.fail(graph,
                        fmt::format(R"("edgedefault" must be directed or undirected, not "{:.200}")", mode));

@@ -42,6 +42,9 @@ TEST_CASE("GraphML: keys, types and defaults") {
 
 TEST_CASE("GraphML: directions, loops, parallel edges and prefixes") {
     CHECK(contents_of("f.graphml",
+                      "<graphml><graph><node id='a'/><edge source='a' target='a'/></graph></graphml>") ==
+          R"("a" | "a">"a")");
+    CHECK(contents_of("f.graphml",
                       R"(<g:graphml xmlns:g="urn:g"><g:graph edgedefault="directed"><g:desc>d</g:desc>
         <g:node id="a"><tool:extra/></g:node><g:node id="b"/><g:edge source="a" target="b"/><g:edge source="a" target="b"/>
         <g:edge source="b" target="a" directed="false"/><g:edge source="a" target="a"/></g:graph></g:graphml>)") ==

@@ -79,7 +79,8 @@ def repeating(path: Path, head: str, unit: str, times: int, tail: str = "") -> P
     units_per_member = MEBIBYTE // len(unit)
     members, rest = divmod(times, units_per_member)
     member = gzip.compress(unit.encode() * units_per_member)
-    path.write_bytes(gzip.compress(head.encode()) + member * members + gzip.compress((unit * rest + tail).encode()))
+    first, last = gzip.compress(head.encode()), gzip.compress((unit * rest + tail).encode())
+    path.write_bytes(first + member * members + last)
     return path
 
 
@@ -88,18 +89,18 @@ def extreme_data(folder: Path) -> Iterator[tuple[str, Path, bool]]:
     one, xml, tu = folder / "one.json.gz", folder / "one.graphml.gz", folder / "DS_A.txt.gz"
     (folder / "DS_graph_indicator.txt").write_text("1\n1\n")
     huge = 10_000 * MEBIBYTE
-    wide_node = json.dumps({"a": [0] * 13}) + ","
+    nodes, wide = '{"nodes":[', json.dumps({"a": [0] * 13}) + ","
     loop = '<edge source="a" target="a"/>'
     graph = '<graphml><key id="w"><default>1</default></key><graph><node id="a"/>'
     keys = "".join(f'<key id="{i}"><default>1</default></key>' for i in range(5000))
     with_defaults = f'<graphml>{keys}<graph><node id="a"/>'
     end = "</graph></graphml>"
 
-    yield "JSON: a million parts of 13 numbers", repeating(one, '{"nodes":[', wide_node, MILLION - 1, "{}]}"), True
+    yield "JSON: a million parts of 13 numbers", repeating(one, nodes, wide, MILLION - 1, "{}]}"), True
     yield "JSON: a string of 10 GiB", repeating(one, '{"a":"', "a", huge), False
     yield "JSON: 10 GiB of spaces", repeating(one, "", " ", huge), False
     yield "JSON: 60 million values", repeating(one, '{"a":[', "0,", 60 * MILLION, "0]}"), False
-    yield "JSON: 2 million parts", repeating(one, '{"nodes":[', "{},", 2 * MILLION, "{}]}"), False
+    yield "JSON: 2 million parts", repeating(one, nodes, "{},", 2 * MILLION, "{}]}"), False
     yield "XML: 3.9 million relations with a value", repeating(xml, graph, loop, 3_900_000, end), True
     yield "XML: 10 GiB", repeating(xml, graph, " ", huge), False
     yield "XML: 60 million elements", repeating(xml, graph, "<a/>", 60 * MILLION, end), False
