@@ -5,6 +5,11 @@
 namespace claret::cli {
 
 // Each adds one subcommand, whose callback does the work and reports failure by throwing.
+void add_learn_command(CLI::App& app);
+void add_classify_command(CLI::App& app);
+void add_match_command(CLI::App& app);
+void add_evaluate_command(CLI::App& app);
+void add_info_command(CLI::App& app);
 void add_cases_command(CLI::App& app);
 void add_convert_command(CLI::App& app);
 void add_maxent_command(CLI::App& app);

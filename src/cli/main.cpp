@@ -32,6 +32,11 @@ int run(int argc, char** argv) {
     CLI::App app("Claret classifies and matches relational patterns (attributed graphs).", "claret");
     app.set_version_flag("--version", "claret " CLARET_VERSION);
     app.require_subcommand(1);
+    add_learn_command(app);
+    add_classify_command(app);
+    add_match_command(app);
+    add_evaluate_command(app);
+    add_info_command(app);
     add_convert_command(app);
     add_cases_command(app);
     add_maxent_command(app);

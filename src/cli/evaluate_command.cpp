@@ -1,0 +1,56 @@
+#include "claret/error.hpp"
+#include "cli/commands.hpp"
+#include "cli/data_arguments.hpp"
+#include "cli/model_arguments.hpp"
+#include "cli/progress_bar.hpp"
+#include "report/summaries.hpp"
+#include "support/output.hpp"
+
+namespace claret::cli {
+namespace {
+
+struct EvaluateArguments {
+    DataArguments data;
+    std::size_t folds = 0;
+    LearnOptions learning;
+    Format format = Format::table;
+};
+
+Evaluation run_evaluation(const CLI::App& command, const EvaluateArguments& given) {
+    const auto& paths = given.data.paths;
+    if (given.folds > 0) {
+        if (Model::is_model_file(paths.front()))
+            throw UsageError("--folds learns its own models; give it DATA alone");
+        return cross_validate(read_patterns(paths, given.data.options), given.folds, given.learning);
+    }
+    if (paths.size() < 2) throw UsageError("evaluate needs MODEL DATA, or DATA --folds K");
+    refuse_learn_options(command);
+    return evaluate(Model::open(paths.front()),
+                    pattern_files({paths.begin() + 1, paths.end()}, given.data.options),
+                    given.learning.progress);
+}
+
+}  // namespace
+
+void add_evaluate_command(CLI::App& app) {
+    const auto given = std::make_shared<EvaluateArguments>();
+    CLI::App& command =
+        *app.add_subcommand("evaluate", "Measure accuracy on patterns whose classes are known");
+    command.footer(
+        "Test a model:    claret evaluate MODEL DATA\nCross-validate:  claret evaluate DATA --folds 10");
+    add_data_arguments(command, given->data);
+    command
+        .add_option("--folds", given->folds,
+                    "Cross-validate with K stratified folds, instead of testing a model")
+        ->check(CLI::Range(2, std::numeric_limits<int>::max()).description(""))
+        ->type_name("K");
+    add_format_option(command, given->format);
+    add_learn_options(command, given->learning);
+    command.callback([given, &command] {
+        const Evaluation evaluation = run_evaluation(command, *given);
+        clear_progress_bar();
+        write_standard_output(evaluation_text(evaluation, given->format));
+    });
+}
+
+}  // namespace claret::cli

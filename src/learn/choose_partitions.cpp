@@ -1,0 +1,214 @@
+#include "learn/choose_partitions.hpp"
+
+#include <fmt/format.h>
+
+#include "learn/grower.hpp"
+#include "learn/ridge.hpp"
+#include "support/knob.hpp"
+#include "support/parallel.hpp"
+#include "support/random.hpp"
+
+namespace claret {
+namespace {
+
+constexpr std::size_t trial_patterns = 1000;
+constexpr std::size_t fewest_trees = 4, trial_trees = 16;
+constexpr int most_signature_depths = 7;
+
+struct Choice {
+    int longest_chain = 2;
+    std::size_t trees = trial_trees;
+    int signature_depths = 0;
+    double signature_weight = 0;
+    double ridge = 0.1;
+};
+
+/// Up to trial_patterns patterns. Labels take turns, ten patterns at a time, so that even among a thousand
+/// classes each sampled pattern has others of its kind.
+std::vector<std::uint32_t> trial_sample(const Draft& draft) {
+    constexpr std::uint32_t turn = 10;
+    const std::size_t label_count = draft.settings.labels.sets.size();
+    const std::vector<std::uint32_t> place_of_label = Random(draft.settings.seed, 0).permutation(label_count);
+    std::vector<std::uint32_t> taken(label_count);
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> queue;
+    for (const std::uint32_t pattern : draft.random_patterns(draft.labels.size(), 1)) {
+        const std::uint32_t label = draft.labels[pattern];
+        if (taken[label] < trial_patterns)
+            queue.emplace_back(taken[label]++ / turn * label_count + place_of_label[label], pattern);
+    }
+    std::ranges::stable_sort(queue, {}, &std::pair<std::uint64_t, std::uint32_t>::first);
+    const std::size_t affordable = 50 + 200'000 * draft.labels.size() / (draft.settings.parts + 1);
+    std::vector<std::uint32_t> sample(std::min({queue.size(), trial_patterns, affordable}));
+    for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = queue[i].second;
+    return sample;
+}
+
+/// As many trees as the work for one pattern, the work for all of them and the size of the weights allow.
+std::size_t affordable_trees(const Draft& draft, const Grower& grower, int longest_chain,
+                             std::size_t nodes_per_tree) {
+    const double chains = grower.mean_chains(longest_chain) + 1,
+                 patterns = static_cast<double>(draft.labels.size());
+    const double weights = static_cast<double>(nodes_per_tree * (draft.settings.labels.classes.size() + 1));
+    const double limit = std::min({KNOB(MAXT, 64), KNOB(PERPAT, 16000) / chains,
+                                   KNOB(ALLPAT, 12e6) / (chains * patterns), KNOB(MAXW, 8e6) / weights});
+    return std::bit_floor(std::max(fewest_trees, static_cast<std::size_t>(limit)));
+}
+
+/// Scores choices on a sample, by leave-one-out ridge regression.
+class Trials {
+public:
+    Trials(const Draft& draft, const Grower& grower) : draft_(draft), grower_(grower) {
+        const PatternStore store(draft.sections);
+        const std::vector<std::uint32_t> sample = trial_sample(draft);
+        labels_ = draft.labels_of(sample);
+        patterns_.resize(sample.size());
+        parallel_each(sample.size(), [&](std::size_t i) { patterns_[i] = store.pattern(sample[i]); });
+
+        const Partitions partitions =
+            partitions_of({}, list_signatures(draft, sample, most_signature_depths), grower.columns());
+        const CountRows rows = rows_of(partitions);
+        for (int depths = 1; depths <= most_signature_depths; ++depths) {
+            Eigen::MatrixXf& shared = shared_by_depths_[depths];
+            shared = shared_strengths(rows, partitions, partitions.first_signature(depths - 1),
+                                      partitions.first_signature(depths));
+            if (depths > 1) shared += shared_by_depths_[depths - 1];
+        }
+    }
+
+    std::vector<Merit> run(const std::vector<Choice>& choices) {
+        for (const Choice& choice : choices) shared_by_trees(choice.longest_chain, choice.trees);
+        std::vector<Merit> merits(choices.size());
+        parallel_each(
+            choices.size(),
+            [&](std::size_t i) {
+                const Choice& choice = choices[i];
+                Eigen::MatrixXf kernel =
+                    normalised(shared_by_trees_.at({choice.longest_chain, choice.trees}));
+                if (choice.signature_depths > 0) {
+                    const auto weight = static_cast<float>(choice.signature_weight);
+                    kernel = (1 - weight) * kernel +
+                             weight * normalised(shared_by_depths_[choice.signature_depths]);
+                }
+                const Labels& labels = draft_.settings.labels;
+                fit_calibration(
+                    fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out,
+                    labels, merits[i]);
+            },
+            draft_.progress, "trying settings");
+        if (KNOB(VERBOSE, 0))
+            for (std::size_t i = 0; i < choices.size(); ++i)
+                fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.4f} {:.1f}\n",
+                           choices[i].longest_chain, choices[i].trees, choices[i].signature_depths,
+                           choices[i].signature_weight, choices[i].ridge, merits[i].loss,
+                           100 * merits[i].accuracy);
+        return merits;
+    }
+
+private:
+    CountRows rows_of(const Partitions& partitions) const {
+        CountRows rows(patterns_.size());
+        parallel_each(
+            rows.size(),
+            [&](std::size_t i) { rows[i] = counts_of(patterns_[i], draft_.settings.schema, partitions); },
+            draft_.progress, "trying settings");
+        return rows;
+    }
+
+    /// A forest is the one of half its size and as many trees again.
+    const Eigen::MatrixXf& shared_by_trees(int longest_chain, std::size_t trees) {
+        Eigen::MatrixXf& shared = shared_by_trees_[{longest_chain, trees}];
+        if (shared.size() > 0) return shared;
+        const std::size_t half = trees > fewest_trees ? trees / 2 : 0;
+        const Partitions partitions =
+            partitions_of(grower_.trees(longest_chain, half, trees), {}, grower_.columns());
+        shared = shared_strengths(rows_of(partitions), partitions, half > 0 ? 1 : 0, partitions.size());
+        if (half > 0) shared += shared_by_trees(longest_chain, half);
+        return shared;
+    }
+
+    const Draft& draft_;
+    const Grower& grower_;
+    std::vector<Pattern> patterns_;
+    std::vector<std::uint32_t> labels_;
+    std::array<Eigen::MatrixXf, most_signature_depths + 1> shared_by_depths_;
+    std::map<std::pair<int, std::size_t>, Eigen::MatrixXf> shared_by_trees_;
+};
+
+/// Choices come cheapest first, and the first whose loss is within `slack` of the least is taken.
+Choice first_good_enough(Trials& trials, const std::vector<Choice>& choices, double slack) {
+    if (choices.size() == 1) return choices.front();
+    const std::vector<Merit> merits = trials.run(choices);
+    const Merit best = std::ranges::min(merits, {}, &Merit::loss);
+    std::size_t index = 0;
+    while (merits[index].loss > best.loss * (1 + slack) ||
+           (slack > 0 && merits[index].accuracy < best.accuracy - KNOB(ACCSLACK, 0.002)))
+        ++index;
+    return choices[index];
+}
+
+bool has_something_to_predict(const Draft& draft) {
+    constexpr std::size_t fewest_repeats = 8;
+    const Labels& labels = draft.settings.labels;
+    return labels.classes.size() > 1 && draft.labels.size() >= labels.classes.size() + fewest_repeats;
+}
+
+Choice choose(const Draft& draft, const Grower& grower) {
+    Choice choice;
+    choice.longest_chain = std::min<int>(KNOB(LEN, 2), grower.longest_useful_chain());
+    const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
+    const auto affordable = [&](int longest_chain) {
+        return affordable_trees(draft, grower, longest_chain, nodes_per_tree);
+    };
+    if (!has_something_to_predict(draft)) {
+        choice.trees = std::min(affordable(choice.longest_chain),
+                                draft.settings.labels.classes.empty() ? trial_trees : 4 * trial_trees);
+        choice.signature_depths = 3;
+        choice.signature_weight = 0.2;
+        return choice;
+    }
+
+    Trials trials(draft, grower);
+    std::vector<Choice> choices;
+    const auto vary = [&]() -> Choice& { return choices.emplace_back(choice); };
+    const auto decide = [&](double slack) {
+        choice = first_good_enough(trials, std::exchange(choices, {}), slack);
+    };
+    choice.trees = std::min(trial_trees, affordable(choice.longest_chain));
+
+    vary();
+    for (const auto& [depths, weight] :
+         {std::pair{2, 0.2}, {2, 0.5}, {4, 0.2}, {4, 0.5}, {7, 0.5}, {4, 0.8}, {7, 0.8}}) {
+        vary().signature_depths = depths;
+        choices.back().signature_weight = weight;
+    }
+    decide(0);
+    for (int length = 1; length <= grower.longest_useful_chain(); ++length) {
+        if (KNOB(LEN, 0) && length != std::min<int>(KNOB(LEN, 0), grower.longest_useful_chain())) continue;
+        vary().longest_chain = length;
+        choices.back().trees = std::min(trial_trees, affordable(length));
+    }
+    decide(KNOB(LSLACK, 0.01));
+    for (const double ridge : {1.0, 0.3, 0.1, 0.03, 0.01}) vary().ridge = ridge;
+    decide(0);
+    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2)
+        vary().trees = trees;
+    decide(KNOB(TSLACK, 0.01));
+    return choice;
+}
+
+}  // namespace
+
+void choose_partitions(Draft& draft) {
+    constexpr std::size_t most_signature_patterns = 20'000;
+    const Grower grower(draft);
+    const Choice choice = choose(draft, grower);
+    std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, choice.trees);
+    const auto signatures =
+        list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);
+    grower.separate_look_alikes(trees, signatures);
+    Partitions::put_into(draft.sections, trees, signatures);
+    draft.settings.signature_weight = choice.signature_weight;
+    draft.settings.ridge = choice.ridge;
+}
+
+}  // namespace claret

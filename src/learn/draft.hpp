@@ -1,0 +1,44 @@
+#pragma once
+
+#include "index/count_index.hpp"
+#include "model/settings.hpp"
+#include "store/pattern_store.hpp"
+
+namespace claret {
+
+/// A model in the making. Each stage of learning adds to its sections and settings.
+struct Draft {
+    Sections sections;
+    Settings settings;
+    std::vector<std::uint32_t> labels;  ///< For each pattern.
+    Progress progress;
+
+    /// Up to `count` different patterns, in a random order that the seed and `purpose` decide.
+    std::vector<std::uint32_t> random_patterns(std::size_t count, std::uint64_t purpose) const;
+    std::vector<std::uint32_t> labels_of(std::span<const std::uint32_t> patterns) const;
+};
+
+/// Gathers the patterns of a model, packed, and numbers their classes.
+class Collector {
+public:
+    /// `use_classes`: whether to keep the patterns' classes at all.
+    explicit Collector(bool use_classes) : use_classes_(use_classes) {}
+
+    /// Throws InputError if some patterns have a class and others none.
+    void add(const Pattern& pattern);
+    std::size_t size() const { return labels_.size(); }
+    /// Fills in the patterns, their labels and their totals.
+    void put_into(Draft& draft) &&;
+
+private:
+    bool use_classes_;
+    PatternStoreBuilder store_;
+    std::map<std::vector<std::string>, std::uint32_t> label_numbers_;
+    std::vector<std::uint32_t> labels_;
+    std::string first_with_class_, first_without_class_;
+    std::size_t parts_ = 0, relations_ = 0, arcs_ = 0;
+};
+
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions);
+
+}  // namespace claret

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "learn/draft.hpp"
+#include "search/database.hpp"
+
+namespace claret {
+
+/// How a rule did on learned patterns that it had not seen.
+struct HeldOutRecord {
+    Merit merit;
+    std::size_t patterns = 0;
+    std::vector<float> typicalities;
+};
+
+/// Chooses P0, and whether the cost is relative, by leave-one-out. With `keep_cost` it only measures.
+HeldOutRecord fit_sum_rule(Draft& draft, const Database& database, bool keep_cost);
+
+/// Fits and calibrates the weights, and puts them into `sections`.
+HeldOutRecord fit_weighted_rule(Draft& draft, CountRows rows, const Partitions& partitions,
+                                Sections& sections);
+
+}  // namespace claret

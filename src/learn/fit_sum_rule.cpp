@@ -1,0 +1,110 @@
+#include <cmath>
+
+#include "learn/fit_rules.hpp"
+#include "search/search.hpp"
+#include "support/knob.hpp"
+#include "support/parallel.hpp"
+
+namespace claret {
+namespace {
+
+constexpr std::size_t most_probes = 400, neighbours_per_probe = 12;
+
+/// A learned pattern and the others that are nearest to it.
+struct Probe {
+    std::uint32_t label;
+    std::vector<Search::Candidate> neighbours;
+};
+
+std::vector<Probe> probe(const Draft& draft, const Database& database, const Cost& cost,
+                         std::span<const std::uint32_t> patterns) {
+    std::vector<Probe> probes(patterns.size());
+    parallel_each(
+        patterns.size(),
+        [&](std::size_t i) {
+            thread_local Search search;
+            const auto traced = database.traced(patterns[i]);
+            search.start(database, cost, traced->footprint, patterns[i]);
+            probes[i] = {draft.labels[patterns[i]], search.best(neighbours_per_probe)};
+        },
+        draft.progress, "choosing P0");
+    return probes;
+}
+
+Merit merit_of(const Draft& draft, std::span<const Probe> probes, const Cost& cost) {
+    constexpr double least_probability = 0.002;  // a class may be missing among so few neighbours
+    const Labels& labels = draft.settings.labels;
+    Merit merit;
+    std::map<std::uint32_t, double> by_class;
+    for (const Probe& each : probes) {
+        const auto log_probability = [&](const auto& near) {
+            return cost.log_probability(near.pair_mass, near.shared_mass);
+        };
+        by_class.clear();
+        double total = 0, right = 0;
+        for (const Search::Candidate& neighbour : each.neighbours) {
+            const double weight =
+                std::exp(log_probability(neighbour) - log_probability(each.neighbours.front()));
+            total += weight;
+            for (const std::uint32_t index : labels.sets[draft.labels[neighbour.pattern]])
+                by_class[index] += weight;
+        }
+        for (const std::uint32_t index : labels.sets[each.label])
+            right += by_class[index] / labels.sets[each.label].size();
+        merit.loss -= std::log(least_probability + right / total) / probes.size();
+        const auto best =
+            std::ranges::max_element(by_class, {}, [](const auto& entry) { return entry.second; });
+        merit.accuracy += labels.includes(each.label, best->first) ? 1.0 / probes.size() : 0;
+    }
+    return merit;
+}
+
+/// The P0 with the least loss. The range starts where the furthest neighbour kept would still count for too
+/// much.
+Merit choose_p0(const Draft& draft, std::span<const Probe> probes, Cost& cost) {
+    double mean_pair_mass = 0;
+    for (const Probe& each : probes) mean_pair_mass += each.neighbours.front().pair_mass / probes.size();
+    Cost trial = cost;
+    std::optional<Merit> best;
+    for (double sharpness = KNOB(P0MIN, 20); sharpness < 1000; sharpness *= 1.25) {
+        trial.p0 = cost.relative ? sharpness : sharpness / mean_pair_mass;
+        const Merit merit = merit_of(draft, probes, trial);
+        if (best && merit.loss >= best->loss - 1e-4) continue;
+        best = merit;
+        cost = trial;
+    }
+    return *best;
+}
+
+}  // namespace
+
+HeldOutRecord fit_sum_rule(Draft& draft, const Database& database, bool keep_cost) {
+    Cost& cost = draft.settings.cost;
+    std::vector<std::size_t> label_sizes(draft.settings.labels.sets.size());
+    for (const std::uint32_t label : draft.labels) ++label_sizes[label];
+    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 3);
+    std::erase_if(patterns, [&](std::uint32_t pattern) { return label_sizes[draft.labels[pattern]] < 2; });
+    const std::size_t affordable = 20 + 20'000 * draft.labels.size() / (draft.settings.parts + 1);
+    patterns.resize(std::min({patterns.size(), most_probes, affordable}));
+    if (patterns.empty()) return {};
+
+    std::vector<Probe> probes = probe(draft, database, cost, patterns);
+    HeldOutRecord record{merit_of(draft, probes, cost), probes.size(), {}};
+    if (!keep_cost && draft.settings.labels.classes.size() > 1) {
+        record.merit = choose_p0(draft, probes, cost);
+        Cost raw{.p0 = 1, .relative = false, .valency = cost.valency};
+        std::vector<Probe> raw_probes = probe(draft, database, raw, patterns);
+        if (const Merit merit = choose_p0(draft, raw_probes, raw); merit.loss < 0.95 * record.merit.loss) {
+            record.merit = merit;
+            cost = raw;
+            probes = std::move(raw_probes);
+        }
+    }
+    for (const Probe& each : probes) {
+        const Search::Candidate& nearest = each.neighbours.front();
+        record.typicalities.push_back(static_cast<float>(similarity(nearest.pair_mass, nearest.shared_mass)));
+    }
+    return record;
+}
+
+}  // namespace claret

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "learn/draft.hpp"
+
+namespace claret {
+
+/// Grows trees and lists signatures on a sample of the learned patterns that is bounded in size.
+class Grower {
+public:
+    explicit Grower(const Draft& draft);
+
+    const Columns& columns() const { return columns_; }
+    /// Chains per pattern, with up to that many relations.
+    double mean_chains(int longest_chain) const { return mean_chains_[longest_chain]; }
+    /// Chains that are longer would be too many, or there are none.
+    int longest_useful_chain() const { return longest_useful_chain_; }
+
+    /// The trees numbered from `first` to `end`. A tree depends only on its number and the chain length.
+    std::vector<Tree> trees(int longest_chain, std::size_t first, std::size_t end) const;
+
+    /// Adds trees until the patterns of a small database have different counts wherever a test can tell them
+    /// apart.
+    void separate_look_alikes(std::vector<Tree>& trees,
+                              std::span<const std::vector<std::uint64_t>> signatures) const;
+
+private:
+    const Draft& draft_;
+    Columns columns_;
+    std::vector<Pattern> patterns_;
+    std::vector<Example> examples_;
+    std::array<double, max_chain_relations + 1> mean_chains_{};
+    int longest_useful_chain_ = 1;
+};
+
+/// The different signatures of the given patterns, for each depth below `depths`, in order of appearance.
+std::vector<std::vector<std::uint64_t>> list_signatures(const Draft& draft,
+                                                        std::span<const std::uint32_t> patterns, int depths);
+
+/// Partitions that are not part of a model.
+Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,
+                         const Columns& columns);
+
+}  // namespace claret

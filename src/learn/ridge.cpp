@@ -1,0 +1,93 @@
+#include "learn/ridge.hpp"
+
+#include <Eigen/Cholesky>
+
+#include "support/parallel.hpp"
+
+namespace claret {
+namespace {
+
+using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+/// The diagonal of the inverse of L L', from L. A column of L's inverse is zero above the diagonal, so each
+/// block of columns needs only the corner below it.
+Eigen::VectorXf inverse_diagonal(const Eigen::Ref<const Eigen::MatrixXf>& lower) {
+    constexpr Eigen::Index block = 128;
+    const Eigen::Index size = lower.rows();
+    Eigen::VectorXf diagonal(size);
+    parallel_each((size + block - 1) / block, [&](std::size_t number) {
+        const Eigen::Index first = static_cast<Eigen::Index>(number) * block, rest = size - first;
+        Eigen::MatrixXf columns = Eigen::MatrixXf::Identity(rest, std::min(block, rest));
+        lower.bottomRightCorner(rest, rest).triangularView<Eigen::Lower>().solveInPlace(columns);
+        diagonal.segment(first, columns.cols()) = columns.colwise().squaredNorm();
+    });
+    return diagonal;
+}
+
+}  // namespace
+
+Eigen::MatrixXf shared_strengths(const CountRows& rows, const Partitions& partitions, std::uint32_t first,
+                                 std::uint32_t end) {
+    CountRows strengths(rows.size());
+    parallel_each(rows.size(), [&](std::size_t i) {
+        const auto from = std::ranges::lower_bound(rows[i], first, {}, &Count::partition);
+        const auto to = std::ranges::lower_bound(rows[i], end, {}, &Count::partition);
+        strengths[i].reserve(to - from);
+        for (const auto [partition, chains] : std::span(from, to)) {
+            if (partition < partitions.first_signature(0) || !is_unlisted(partition, partitions)) {
+                strengths[i].push_back({partition - first, strength(chains)});
+            }
+        }
+    });
+    // A slice of the patterns at a time, so that its index stays in the cache and half the pairs can be
+    // skipped.
+    constexpr std::size_t slice = 512;
+    Eigen::MatrixXf shared(rows.size(), rows.size());
+    for (std::size_t start = 0; start < rows.size(); start += slice) {
+        const std::size_t size = std::min(slice, rows.size() - start);
+        Sections sections;
+        CountIndex::put_into(sections, std::span(strengths).subspan(start, size), end - first);
+        const CountIndex index(sections, size, end - first);
+        parallel_each(start + size, [&](std::size_t column) {
+            thread_local std::vector<std::uint32_t> sums;
+            index.shared_chains(strengths[column], sums);
+            std::copy_n(sums.begin(), size, &shared(start, column));
+        });
+    }
+    shared.triangularView<Eigen::StrictlyUpper>() = shared.transpose();
+    return shared;
+}
+
+Eigen::MatrixXf normalised(Eigen::MatrixXf shared) {
+    const Eigen::VectorXf scales = shared.diagonal().cwiseMax(1).cwiseSqrt().cwiseInverse();
+    shared = scales.asDiagonal() * shared * scales.asDiagonal();
+    return shared;
+}
+
+RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, std::span<const std::uint32_t> pattern_labels,
+                   const Labels& labels, std::size_t most_held_out) {
+    const std::size_t size = pattern_labels.size(), classes = labels.classes.size();
+    Eigen::MatrixXf targets = Eigen::MatrixXf::Zero(size, classes);
+    for (std::size_t pattern = 0; pattern < size; ++pattern) {
+        for (const std::uint32_t index : labels.sets[pattern_labels[pattern]]) targets(pattern, index) = 1;
+    }
+    const Eigen::VectorXf class_sizes = targets.colwise().sum();
+    kernel.diagonal().array() += static_cast<float>(ridge);
+    const Eigen::LLT<Eigen::Ref<Eigen::MatrixXf>> cholesky(kernel);
+    if (cholesky.info() != Eigen::Success) throw std::logic_error("the kernel is not positive definite");
+    const RowMajor weights = Eigen::MatrixXf(cholesky.solve(targets));
+
+    RidgeFit fit{{weights.data(), weights.data() + weights.size()}, {classes, {}, {}}};
+    const std::size_t held = std::min(size, most_held_out);
+    const Eigen::VectorXf diagonal = inverse_diagonal(kernel.bottomRightCorner(held, held));
+    for (std::size_t pattern = size - held; pattern < size; ++pattern) {
+        if (class_sizes[labels.sets[pattern_labels[pattern]].front()] < 2) continue;
+        const Eigen::RowVectorXf scores =
+            targets.row(pattern) - weights.row(pattern) / diagonal[pattern - (size - held)];
+        fit.held_out.labels.push_back(pattern_labels[pattern]);
+        fit.held_out.scores.insert(fit.held_out.scores.end(), scores.begin(), scores.end());
+    }
+    return fit;
+}
+
+}  // namespace claret

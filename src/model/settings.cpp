@@ -1,0 +1,52 @@
+#include "model/settings.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace claret {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Rule, {{Rule::sum, "sum"}, {Rule::weighted, "weighted"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invariance, rotation, scale, mirror)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Space, dimensions, invariance, lowest_centre, highest_centre, mean_centre)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, categorical, labelling, categories)
+
+void to_json(nlohmann::json& json, const UserColumns& columns) {
+    json = columns.columns();
+}
+
+void from_json(const nlohmann::json& json, UserColumns& columns) {
+    columns = UserColumns(json.get<std::vector<Column>>());
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schema, parts, relations, space, directed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Labels, classes, sets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, p0, relative, valency)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, sharpness, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, schema, labels, parts, relations, seed, rule, cost, ridge,
+                                   signature_weight, calibration, held_out, held_out_accuracy)
+
+void Settings::put_into(Sections& sections) const {
+    sections.put("settings", nlohmann::json(*this).dump());
+    sections.put("typicalities", typicalities);
+}
+
+Settings Settings::read(const Sections& sections) {
+    const Stored<char> text = sections.get<char>("settings");
+    Settings settings;
+    try {
+        nlohmann::json::parse(text.read(0, text.size())).get_to(settings);
+    } catch (const nlohmann::json::exception&) {
+        text.require(false, "its settings cannot be read");
+    }
+    const int dimensions = settings.schema.space.dimensions;
+    bool sound = (dimensions == 0 || dimensions == 2 || dimensions == 3) && settings.cost.p0 > 0 &&
+                 (settings.rule == Rule::sum || !settings.labels.classes.empty());
+    for (const auto& set : settings.labels.sets) {
+        for (const std::uint32_t index : set) sound &= index < settings.labels.classes.size();
+    }
+    text.require(sound, "its settings are inconsistent");
+    settings.typicalities = sections.get<float>("typicalities").copy();
+    return settings;
+}
+
+}  // namespace claret

@@ -1,0 +1,133 @@
+#include "rules/weight_table.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "claret/error.hpp"
+#include "support/parallel.hpp"
+
+namespace claret {
+namespace {
+
+/// The first step rises from no strength to the weakest, and every later one by 1.
+const float first_step = std::sqrt(float{weakest});
+
+constexpr std::size_t partition_ranges = 16;
+
+/// Threads own ranges of partitions, so each weight is summed in the same order whatever their number.
+template <class Work>
+void for_partition_ranges(std::span<const std::uint32_t> first_rows, const Work& work) {
+    const std::size_t partitions = first_rows.size() - 1;
+    parallel_each(partition_ranges, [&](std::size_t range) {
+        work(partitions * range / partition_ranges, partitions * (range + 1) / partition_ranges);
+    });
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions) {
+    std::vector<std::uint32_t> first_rows(partitions.size() + 1);
+    for (const auto& row : rows) {
+        for (const auto [partition, chains] : row) {
+            first_rows[partition + 1] = std::max(first_rows[partition + 1], strength(chains) - weakest + 1);
+        }
+    }
+    for (int depth = 0; depth < partitions.signature_depths(); ++depth)
+        first_rows[partitions.first_signature(depth) + 1] = 0;
+    std::partial_sum(first_rows.begin(), first_rows.end(), first_rows.begin());
+    return first_rows;
+}
+
+void TableLayout::score(const float* table, std::span<const Count> counts, std::span<float> scores) const {
+    thread_local std::vector<std::uint32_t> offsets;
+    thread_local std::vector<float> sums;
+    const std::uint32_t row_width = width();
+    offsets.resize(std::max(offsets.size(), counts.size()));
+    sums.resize(row_width);
+    std::fill(scores.begin(), scores.end(), 0.0F);
+    const Blocks blocks(counts, partitions, signature_weight);
+    for (int block = 0; block < 2; ++block) {
+        std::uint32_t* next = offsets.data();
+        for (const auto [partition, chains] : blocks.counts[block]) {
+            const std::uint32_t first = first_rows[partition], end = first_rows[partition + 1];
+            *next = std::min(first + strength(chains) - weakest, end - 1) * row_width;
+            next += first < end ? 1 : 0;
+        }
+        sum_rows(table, {offsets.data(), next}, sums);
+        for (std::size_t c = 0; c < classes; ++c) scores[c] += blocks.scales[block] * sums[c];
+    }
+}
+
+void TableLayout::scatter(const CountRows& rows, std::span<const float> amounts,
+                          std::span<float> table) const {
+    std::vector<std::array<float, 2>> scales(rows.size());
+    parallel_each(rows.size(),
+                  [&](std::size_t i) { scales[i] = Blocks(rows[i], partitions, signature_weight).scales; });
+    const std::size_t row_width = width();
+    const std::uint32_t first_signature = partitions.first_signature(0);
+    for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
+        std::vector<float> scaled(2 * row_width);
+        for (std::size_t pattern = 0; pattern < rows.size(); ++pattern) {
+            for (std::size_t c = 0; c < classes; ++c) {
+                for (int block = 0; block < 2; ++block)
+                    scaled[block * row_width + c] = scales[pattern][block] * amounts[pattern * classes + c];
+            }
+            auto count = std::ranges::lower_bound(rows[pattern], begin, {}, &Count::partition);
+            for (; count != rows[pattern].end() && count->partition < end; ++count) {
+                const std::uint32_t first = first_rows[count->partition],
+                                    last = first_rows[count->partition + 1];
+                if (first == last) continue;
+                float* row =
+                    &table[std::min(first + strength(count->chains) - weakest, last - 1) * row_width];
+                const float* amount = &scaled[count->partition < first_signature ? 0 : row_width];
+                for (std::size_t c = 0; c < row_width; ++c) row[c] += amount[c];
+            }
+        }
+    });
+}
+
+void TableLayout::to_table(std::span<float> steps) const {
+    const std::size_t row_width = width();
+    for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t partition = begin; partition < end; ++partition) {
+            const std::size_t first = first_rows[partition] * row_width,
+                              last = first_rows[partition + 1] * row_width;
+            for (std::size_t i = first; i < std::min(first + row_width, last); ++i) steps[i] *= first_step;
+            for (std::size_t i = first + row_width; i < last; ++i) steps[i] += steps[i - row_width];
+        }
+    });
+}
+
+void TableLayout::to_steps(std::span<float> table) const {
+    const std::size_t row_width = width();
+    for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t partition = begin; partition < end; ++partition) {
+            const std::size_t first = first_rows[partition] * row_width,
+                              last = first_rows[partition + 1] * row_width;
+            for (std::size_t i = last; i-- > first + row_width;) table[i - row_width] += table[i];
+            for (std::size_t i = first; i < std::min(first + row_width, last); ++i) table[i] *= first_step;
+        }
+    });
+}
+
+void WeightTable::put_into(Sections& sections, std::vector<std::uint32_t> first_rows,
+                           std::vector<float> table) {
+    if (table.size() > std::numeric_limits<std::uint32_t>::max()) {
+        throw InputError("too many classes for the weighted rule; use --rule sum");
+    }
+    sections.put("weight rows", std::move(first_rows));
+    sections.put("weights", std::move(table));
+}
+
+WeightTable::WeightTable(const Sections& sections, const Partitions& partitions, std::size_t classes,
+                         double signature_weight)
+    : sections_(sections),
+      layout_{partitions, sections.get<std::uint32_t>("weight rows").view(0, partitions.size() + 1), classes,
+              signature_weight},
+      weights_(sections.get<float>("weights").view(0, layout_.size())) {
+    sections.get<float>("weights").require(std::ranges::is_sorted(layout_.first_rows),
+                                           "the weights are out of order");
+}
+
+}  // namespace claret

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "index/count_index.hpp"
+#include "rules/strength.hpp"
+#include "store/sections.hpp"
+
+namespace claret {
+
+/// Where the weights lie: each partition has a row for each strength up to the highest that was learned, and
+/// each row a weight for each class. A row holds all that a count of that strength adds to the class scores.
+struct TableLayout {
+    const Partitions& partitions;
+    std::span<const std::uint32_t> first_rows;  ///< One more than there are partitions.
+    std::size_t classes;
+    double signature_weight;
+
+    std::size_t width() const { return (classes + row_alignment - 1) / row_alignment * row_alignment; }
+    std::size_t size() const { return first_rows.back() * width(); }
+
+    /// Sets `scores` to the class scores of a pattern. The work does not depend on how many patterns were
+    /// learned.
+    void score(const float* table, std::span<const Count> counts, std::span<float> scores) const;
+
+    /// The transpose of score(): adds each pattern's `amounts`, one for each class, to the rows that it would
+    /// read.
+    void scatter(const CountRows& rows, std::span<const float> amounts, std::span<float> table) const;
+
+    /// A table is the running sum of steps, one from each strength to the next. These convert steps to a
+    /// table, and apply the transpose of that. scatter(), to_steps() and to_table() in a row turn the weights
+    /// of learned patterns in the sum of w(L, C) k(U, L) into the table that gives the same scores.
+    void to_table(std::span<float> steps) const;
+    void to_steps(std::span<float> table) const;
+};
+
+std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions);
+
+/// The weights of a stored model.
+class WeightTable {
+public:
+    static void put_into(Sections& sections, std::vector<std::uint32_t> first_rows, std::vector<float> table);
+
+    WeightTable(const Sections& sections, const Partitions& partitions, std::size_t classes,
+                double signature_weight);
+
+    const TableLayout& layout() const { return layout_; }
+    std::span<const float> weights() const { return weights_; }
+    void score(std::span<const Count> counts, std::span<float> scores) const {
+        layout_.score(weights_.data(), counts, scores);
+    }
+
+private:
+    Sections sections_;  // keeps the spans alive
+    TableLayout layout_;
+    std::span<const float> weights_;
+};
+
+}  // namespace claret

@@ -1,0 +1,154 @@
+#include "search/search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace claret {
+
+void Search::start(const Database& database, const Cost& cost, const Footprint& unknown,
+                   std::optional<std::uint32_t> left_out) {
+    database_ = &database;
+    cost_ = &cost;
+    in_matcher_.reset();
+    top_.reset();
+    matchings_ = 0;
+    matcher_.start(unknown, database.partitions());
+    bound_by_counts(unknown, left_out);
+}
+
+void Search::bound_by_counts(const Footprint& unknown, std::optional<std::uint32_t> left_out) {
+    const Partitions& partitions = database_->partitions();
+    const double own_mass = cost_->mass(chains_by_extensions(unknown.counts, partitions));
+    const auto masses = database_->masses();
+    candidates_.resize(masses.size());
+    for (std::uint32_t pattern = 0; pattern < masses.size(); ++pattern) {
+        candidates_[pattern] = {pattern, false, 0, own_mass + masses[pattern], 0};
+    }
+    for (auto& counts : counts_by_extensions_) counts.clear();
+    for (const Count& count : unknown.counts)
+        counts_by_extensions_[partitions.extensions(count.partition)].push_back(count);
+    for (int extensions = 0; extensions < max_chain_relations; ++extensions) {
+        if (counts_by_extensions_[extensions].empty()) continue;
+        database_->index().shared_chains(counts_by_extensions_[extensions], shared_chains_);
+        const double weight = 1 / cost_->branching(extensions);
+        for (Candidate& candidate : candidates_)
+            candidate.shared_mass += shared_chains_[candidate.pattern] * weight;
+    }
+    if (left_out) candidates_.erase(candidates_.begin() + *left_out);
+    for (Candidate& candidate : candidates_) {
+        candidate.log_probability = cost_->log_probability(candidate.pair_mass, candidate.shared_mass);
+    }
+}
+
+void Search::match(Candidate& candidate) {
+    candidate.shared_mass = cost_->mass(matcher_.match(database_->traced(candidate.pattern)->footprint));
+    candidate.log_probability = cost_->log_probability(candidate.pair_mass, candidate.shared_mass);
+    candidate.matched = true;
+    in_matcher_ = candidate.pattern;
+    ++matchings_;
+}
+
+const PairMatcher& Search::rematch(std::uint32_t pattern, const Traced& traced) {
+    if (in_matcher_ != pattern) matcher_.match(traced.footprint);
+    in_matcher_ = pattern;
+    return matcher_;
+}
+
+// A candidate at the head of the queue is matched and queued again; one that is there a second time has won.
+std::vector<Search::Candidate> Search::best(std::size_t count, std::span<const double> label_bonuses) {
+    const auto ranked = [&](std::uint32_t index) -> Ranked {
+        const Candidate& candidate = candidates_[index];
+        if (2 * candidate.shared_mass == candidate.pair_mass)
+            return {std::numeric_limits<double>::infinity(), index};
+        const double bonus =
+            label_bonuses.empty() ? 0 : label_bonuses[database_->labels()[candidate.pattern]];
+        return {candidate.log_probability + bonus, index};
+    };
+    std::vector<Candidate> winners;
+    count = std::min(count, candidates_.size());
+    if (count == 0) return winners;
+    queue_.resize(candidates_.size());
+    for (std::uint32_t index = 0; index < queue_.size(); ++index) queue_[index] = ranked(index);
+    if (count == 1) {  // the usual case: one matching rules most of the queue out before it is ever ordered
+        const std::uint32_t first = std::max_element(queue_.begin(), queue_.end())->candidate;
+        if (!candidates_[first].matched) match(candidates_[first]);
+        const Ranked floor = queue_[first] = ranked(first);
+        std::erase_if(queue_, [&](const Ranked& entry) { return entry < floor; });
+    }
+    std::make_heap(queue_.begin(), queue_.end());
+    while (winners.size() < count) {
+        std::pop_heap(queue_.begin(), queue_.end());
+        const std::uint32_t index = queue_.back().candidate;
+        if (candidates_[index].matched) {
+            winners.push_back(candidates_[index]);
+            queue_.pop_back();
+        } else {
+            match(candidates_[index]);
+            queue_.back() = ranked(index);
+            std::push_heap(queue_.begin(), queue_.end());
+        }
+    }
+    return winners;
+}
+
+template <class IsSettled>
+void Search::settle(const IsSettled& is_settled) {
+    if (!top_) top_ = best(1).front();
+    const auto labels = database_->labels();
+    Split matched, rest;
+    const auto side = [&](Split& split, const Candidate& candidate) -> double& {
+        return labels[candidate.pattern] == labels[top_->pattern] ? split.same : split.other;
+    };
+    // No bound that is left exceeds the best score, so these weights lie between 0 and 1.
+    const auto weight = [&](const Candidate& candidate) {
+        return std::exp(candidate.log_probability - top_->log_probability);
+    };
+    constexpr double all_negligible = 1e-5;
+    const double negligible =
+        top_->log_probability + std::log(all_negligible / static_cast<double>(candidates_.size()));
+    rest.other = all_negligible;
+    queue_.clear();
+    for (std::uint32_t index = 0; index < candidates_.size(); ++index) {
+        const Candidate& candidate = candidates_[index];
+        if (candidate.log_probability < negligible) continue;
+        const double share = weight(candidate);
+        side(candidate.matched ? matched : rest, candidate) += share;
+        if (!candidate.matched) queue_.push_back({share, index});
+    }
+    if (is_settled(matched, rest)) return;
+    std::make_heap(queue_.begin(), queue_.end());
+    while (!queue_.empty() && !is_settled(matched, rest)) {
+        std::pop_heap(queue_.begin(), queue_.end());
+        Candidate& candidate = candidates_[queue_.back().candidate];
+        side(rest, candidate) -= queue_.back().priority;
+        queue_.pop_back();
+        match(candidate);
+        side(matched, candidate) += weight(candidate);
+    }
+}
+
+// More weight on the leading label moves the probabilities only as far as that label is short of certain.
+void Search::settle_classes(double tolerance) {
+    settle([&](const Split& matched, const Split& rest) {
+        const double total = matched.same + matched.other;
+        return rest.other + rest.same * matched.other / total <= tolerance * total;
+    });
+}
+
+void Search::settle_shares(double tolerance) {
+    settle([&](const Split& matched, const Split& rest) {
+        const double total = matched.same + matched.other;
+        return 1 / total - 1 / (total + rest.same + rest.other) <= tolerance;
+    });
+}
+
+double Search::log_total() const {
+    double total = 0;
+    for (const Candidate& candidate : candidates_) {
+        if (candidate.matched) total += std::exp(candidate.log_probability - top_->log_probability);
+    }
+    return top_->log_probability + std::log(total);
+}
+
+}  // namespace claret

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "search/database.hpp"
+
+namespace claret {
+
+/// Scores the learned patterns against one unknown pattern. Counts alone give an upper bound on each p(U, L);
+/// the matching then runs only for patterns that their bound cannot rule out. Keep one for each thread.
+class Search {
+public:
+    struct Candidate {
+        std::uint32_t pattern;
+        bool matched;  ///< Until then, the numbers below are upper bounds.
+        double shared_mass;
+        double pair_mass;
+        double log_probability;
+    };
+
+    /// All arguments must outlive the search. `left_out` is a learned pattern to pass over.
+    void start(const Database& database, const Cost& cost, const Footprint& unknown,
+               std::optional<std::uint32_t> left_out = {});
+
+    /// The best `count` patterns, best first, by log p(U, L) plus the bonus for their label, if bonuses are
+    /// given. A pattern with the same counts as the unknown one comes before all others.
+    std::vector<Candidate> best(std::size_t count, std::span<const double> label_bonuses = {});
+
+    /// Matches until the rest can move no class's probability by more than `tolerance`.
+    void settle_classes(double tolerance);
+    /// Matches until the rest can move no pattern's share of p(U, L) by more than `tolerance`.
+    void settle_shares(double tolerance);
+
+    /// The log of the sum of p(U, L) over the patterns matched so far. Call a settle function first.
+    double log_total() const;
+    std::span<const Candidate> candidates() const { return candidates_; }
+    std::size_t matchings() const { return matchings_; }
+
+    /// Leaves the matching with this learned pattern in matcher().
+    const PairMatcher& rematch(std::uint32_t pattern, const Traced& traced);
+
+private:
+    struct Ranked {
+        double priority;
+        std::uint32_t candidate;
+
+        bool operator<(const Ranked& other) const {
+            return priority < other.priority || (priority == other.priority && candidate > other.candidate);
+        }
+    };
+    /// Sums of p(U, L) relative to the best: those of the best pattern's label, and of all others.
+    struct Split {
+        double same = 0, other = 0;
+    };
+
+    void bound_by_counts(const Footprint& unknown, std::optional<std::uint32_t> left_out);
+    void match(Candidate& candidate);
+    template <class IsSettled>
+    void settle(const IsSettled& is_settled);
+
+    const Database* database_ = nullptr;
+    const Cost* cost_ = nullptr;
+    PairMatcher matcher_;
+    std::optional<std::uint32_t> in_matcher_;
+    std::size_t matchings_ = 0;
+    std::vector<Candidate> candidates_;
+    std::optional<Candidate> top_;
+    std::vector<Ranked> queue_;
+    std::array<std::vector<Count>, max_chain_relations> counts_by_extensions_;
+    std::vector<std::uint32_t> shared_chains_;
+};
+
+}  // namespace claret

@@ -1,0 +1,114 @@
+#include "simd/kernels.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace claret::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+std::size_t drain_tally_with(std::uint32_t* tally, std::uint8_t* touched, std::size_t first_group,
+                             std::size_t end_group, std::uint32_t* positions, std::uint32_t* values) {
+    const hn::CappedTag<std::uint32_t, tally_group> lanes;
+    std::size_t size = 0;
+    for (std::size_t base = first_group; base < end_group; base += 8) {
+        std::uint64_t flags = 0;
+        std::memcpy(&flags, touched + base, 8);
+        std::memset(touched + base, 0, 8);
+        for (; flags != 0; flags &= flags - 1) {
+            const std::size_t first = (base + std::countr_zero(flags) / 8) * tally_group;
+            for (std::size_t at = first; at < first + tally_group; at += hn::Lanes(lanes)) {
+                const auto counts = hn::LoadU(lanes, tally + at);
+                const auto used = hn::Ne(counts, hn::Zero(lanes));
+                hn::StoreU(hn::Zero(lanes), lanes, tally + at);
+                hn::StoreU(hn::Compress(hn::Add(hn::Iota(lanes, 0), hn::Set(lanes, at)), used), lanes,
+                           positions + size);
+                hn::StoreU(hn::Compress(counts, used), lanes, values + size);
+                size += hn::CountTrue(lanes, used);
+            }
+        }
+    }
+    return size;
+}
+
+// Sums stay in bytes for as long as the caps prove that they fit, and are widened only then.
+void add_capped_columns_with(std::span<const CappedColumn> columns, std::span<std::uint32_t> sums) {
+    const hn::CappedTag<std::uint8_t, byte_column_alignment> bytes;
+    const hn::CappedTag<std::uint32_t, 16> words;
+    const hn::Rebind<std::uint8_t, decltype(words)> narrow;
+    constexpr std::size_t block = 2048;
+    HWY_ALIGN std::uint8_t partial[block];
+    for (std::size_t start = 0; start < sums.size(); start += block) {
+        const std::size_t size = std::min(block, sums.size() - start);
+        for (std::size_t next = 0; next < columns.size();) {
+            std::memset(partial, 0, size);
+            for (unsigned room = 255; next < columns.size() && columns[next].cap <= room;
+                 room -= columns[next++].cap) {
+                const auto cap = hn::Set(bytes, columns[next].cap);
+                const std::uint8_t* column = columns[next].bytes + start;
+                for (std::size_t i = 0; i < size; i += hn::Lanes(bytes)) {
+                    hn::Store(
+                        hn::Add(hn::Load(bytes, partial + i), hn::Min(hn::LoadU(bytes, column + i), cap)),
+                        bytes, partial + i);
+                }
+            }
+            for (std::size_t i = 0; i < size; i += hn::Lanes(words)) {
+                std::uint32_t* sum = sums.data() + start + i;
+                hn::StoreU(
+                    hn::Add(hn::LoadU(words, sum), hn::PromoteTo(words, hn::LoadU(narrow, partial + i))),
+                    words, sum);
+            }
+        }
+    }
+}
+
+template <std::size_t width>
+void sum_row_slices(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums,
+                    std::size_t& done) {
+    const hn::CappedTag<float, width> lanes;
+    for (; done + hn::Lanes(lanes) <= sums.size(); done += hn::Lanes(lanes)) {
+        auto sum = hn::Zero(lanes);
+        for (const std::uint32_t offset : offsets)
+            sum = hn::Add(sum, hn::LoadU(lanes, table + offset + done));
+        hn::StoreU(sum, lanes, sums.data() + done);
+    }
+}
+
+void sum_rows_with(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
+    std::size_t done = 0;
+    sum_row_slices<16>(table, offsets, sums, done);
+    sum_row_slices<row_alignment>(table, offsets, sums, done);
+}
+
+}  // namespace claret::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace claret {
+
+HWY_EXPORT(drain_tally_with);
+HWY_EXPORT(add_capped_columns_with);
+HWY_EXPORT(sum_rows_with);
+
+std::size_t drain_tally(std::uint32_t* tally, std::uint8_t* touched, std::size_t first_group,
+                        std::size_t end_group, std::uint32_t* positions, std::uint32_t* values) {
+    return HWY_DYNAMIC_DISPATCH(drain_tally_with)(tally, touched, first_group, end_group, positions, values);
+}
+
+void add_capped_columns(std::span<const CappedColumn> columns, std::span<std::uint32_t> sums) {
+    HWY_DYNAMIC_DISPATCH(add_capped_columns_with)(columns, sums);
+}
+
+void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
+    HWY_DYNAMIC_DISPATCH(sum_rows_with)(table, offsets, sums);
+}
+
+}  // namespace claret
+#endif

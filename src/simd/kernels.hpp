@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// The loops that use vector instructions. Highway picks the widest that the processor has, and every choice
+// gives the same bits.
+namespace claret {
+
+inline constexpr std::size_t tally_group = 16;
+
+/// Lists the positions and values of the non-zero entries of `tally`, in order, and zeroes them. Only the
+/// groups from `first_group` to `end_group` whose `touched` byte is 1 are read; those bytes are zeroed too.
+/// `touched` needs 8 spare bytes, and the outputs tally_group spare entries.
+std::size_t drain_tally(std::uint32_t* tally, std::uint8_t* touched, std::size_t first_group,
+                        std::size_t end_group, std::uint32_t* positions, std::uint32_t* values);
+
+inline constexpr std::size_t byte_column_alignment = 64;
+
+struct CappedColumn {
+    const std::uint8_t* bytes;
+    std::uint8_t cap;
+};
+
+/// sums[i] += min(column.bytes[i], column.cap) over all columns. `sums.size()` is a multiple of the
+/// alignment.
+void add_capped_columns(std::span<const CappedColumn> columns, std::span<std::uint32_t> sums);
+
+inline constexpr std::size_t row_alignment = 4;
+
+/// sums[i] = the sum of table[offset + i] over the offsets, in order. `sums.size()` is a multiple of the
+/// alignment.
+void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums);
+
+}  // namespace claret
