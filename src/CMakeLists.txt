@@ -26,7 +26,8 @@ target_link_libraries(claret_internal INTERFACE claret Eigen3::Eigen fmt::fmt nl
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(claret_cli ${cli_sources})
-set_target_properties(claret_cli PROPERTIES OUTPUT_NAME claret UNITY_BUILD_BATCH_SIZE 0)
+# One unit, because CLI11 takes longer to compile than all the commands together.
+set_target_properties(claret_cli PROPERTIES OUTPUT_NAME claret UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(claret_cli PRIVATE CLARET_VERSION="${PROJECT_VERSION}")
 target_compile_options(claret_cli PRIVATE -O1)  # CLI11 is slow to optimise, and the work is in the library
 target_link_libraries(claret_cli PRIVATE claret_internal CLI11::CLI11)
