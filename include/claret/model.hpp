@@ -105,6 +105,11 @@ public:
 
     /// How many of the pattern's chains each partition holds, sorted by partition and without zeros.
     std::vector<PartitionCount> counts(const Pattern& pattern) const;
+    /// A partition in words, such as `symbol=N -[valence=2]- symbol=O` (docs/features.md). It holds the
+    /// users' text as it is, and two partitions may read alike.
+    std::string describe(std::uint32_t partition) const;
+    /// Faster for many, since a neighbourhood signature takes a pass over the learned patterns.
+    std::vector<std::string> describe(std::span<const std::uint32_t> partitions) const;
 
     const ModelParts& parts() const { return *parts_; }
 

@@ -8,7 +8,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Rule, {{Rule::sum, "sum"}, {Rule::weighted, "weight
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invariance, rotation, scale, mirror)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Space, dimensions, invariance, lowest_centre, highest_centre, mean_centre)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, categorical, labelling, categories)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, categorical, labelling, categories, whole, gaps)
 
 void to_json(nlohmann::json& json, const UserColumns& columns) {
     json = columns.columns();

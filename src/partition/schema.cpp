@@ -59,8 +59,9 @@ void SchemaBuilder::add(const Pattern& pattern) {
             tally.cells += attribute.cells.size();
             for (const auto& cell : attribute.cells) {
                 if (const double* number = std::get_if<double>(&cell.value)) {
-                    if (tally.numbers.size() > most_label_numbers) break;
-                    tally.numbers.insert(*number);
+                    tally.whole &= *number == std::floor(*number);
+                    if (!tally.whole) break;
+                    if (tally.numbers.size() <= most_label_numbers) tally.numbers.insert(*number);
                 } else {
                     tally.categories.try_emplace(std::string(category_of(cell.value)),
                                                  tally.categories.size());
@@ -69,6 +70,8 @@ void SchemaBuilder::add(const Pattern& pattern) {
         }
     };
     types_.add(pattern);
+    part_count_ += pattern.part_count();
+    relation_count_ += pattern.relations().size();
     count(parts_, pattern.part_attributes());
     count(relations_, pattern.relation_attributes());
     directed_ |= std::any_of(pattern.relations().begin(), pattern.relations().end(),
@@ -92,7 +95,7 @@ int SchemaBuilder::dimensions() const {
     return is_axis("z") ? 3 : 2;
 }
 
-UserColumns SchemaBuilder::columns_of(const Tallies& tallies, int position_axes) const {
+UserColumns SchemaBuilder::columns_of(const Tallies& tallies, std::size_t owners, int position_axes) const {
     std::vector<Column> columns;
     for (const auto& [name, tally] : tallies) {
         const bool is_position = name.size() == 1 && name[0] >= 'x' && name[0] < 'x' + position_axes;
@@ -100,12 +103,11 @@ UserColumns SchemaBuilder::columns_of(const Tallies& tallies, int position_axes)
         Column column{.name = name, .categorical = !tally.categories.empty()};
         column.categories.resize(tally.categories.size());
         for (const auto& [category, code] : tally.categories) column.categories[code] = category;
+        column.whole = !column.categorical && tally.whole;
+        column.gaps = tally.cells < owners;
         // Names of single parts would make every signature unique, and so would measurements.
-        const auto is_whole = [](double number) { return number == std::floor(number); };
-        column.labelling = column.categorical
-                               ? tally.categories.size() <= 100 + tally.cells / 2
-                               : tally.numbers.size() <= most_label_numbers &&
-                                     std::all_of(tally.numbers.begin(), tally.numbers.end(), is_whole);
+        column.labelling = column.categorical ? tally.categories.size() <= 100 + tally.cells / 2
+                                              : column.whole && tally.numbers.size() <= most_label_numbers;
         columns.push_back(std::move(column));
     }
     return UserColumns(std::move(columns));
@@ -131,7 +133,8 @@ Schema SchemaBuilder::build() const {
             space.mean_centre[axis] += centre[axis] / static_cast<double>(centres_.size());
         }
     }
-    return {columns_of(parts_, space.dimensions), columns_of(relations_, 0), space, directed_};
+    return {columns_of(parts_, part_count_, space.dimensions), columns_of(relations_, relation_count_, 0),
+            space, directed_};
 }
 
 }  // namespace claret

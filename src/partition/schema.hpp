@@ -22,6 +22,8 @@ struct Column {
     /// Few values, each of them common: it belongs to the label from which signatures are made.
     bool labelling = false;
     std::vector<std::string> categories{};
+    bool whole = false;  ///< All learned values are whole numbers.
+    bool gaps = false;   ///< Some learned part or relation lacks it.
 };
 
 /// The users' attributes of parts or of relations, sorted by name.
@@ -69,17 +71,19 @@ private:
         std::size_t cells = 0;
         std::unordered_map<std::string, std::uint32_t> categories;
         std::set<double> numbers;  // only the first few
+        bool whole = true;
     };
     using Tallies = std::map<std::string, Tally, std::less<>>;
 
     bool is_ignored(std::string_view name) const;
     int dimensions() const;
-    UserColumns columns_of(const Tallies& tallies, int position_axes) const;
+    UserColumns columns_of(const Tallies& tallies, std::size_t owners, int position_axes) const;
 
     Invariance invariance_;
     std::vector<std::string> ignored_;
     AttributeTypes types_;
     Tallies parts_, relations_;
+    std::size_t part_count_ = 0, relation_count_ = 0;
     Placement placement_;
     std::vector<Point> centres_;
     bool directed_ = false;
