@@ -8,6 +8,7 @@ namespace claret::cli {
 void add_learn_command(CLI::App& app);
 void add_classify_command(CLI::App& app);
 void add_match_command(CLI::App& app);
+void add_find_command(CLI::App& app);
 void add_evaluate_command(CLI::App& app);
 void add_info_command(CLI::App& app);
 void add_cases_command(CLI::App& app);

@@ -35,6 +35,7 @@ int run(int argc, char** argv) {
     add_learn_command(app);
     add_classify_command(app);
     add_match_command(app);
+    add_find_command(app);
     add_evaluate_command(app);
     add_info_command(app);
     add_convert_command(app);

@@ -1,0 +1,48 @@
+#include "cli/commands.hpp"
+#include "cli/data_arguments.hpp"
+#include "cli/model_arguments.hpp"
+#include "cli/progress_bar.hpp"
+#include "find/writer.hpp"
+#include "support/output.hpp"
+
+namespace claret::cli {
+namespace {
+
+struct FindArguments {
+    std::filesystem::path database;
+    DataArguments data;
+    FindOptions options;
+    LearnOptions learning;
+    Format format = Format::table;
+};
+
+}  // namespace
+
+void add_find_command(CLI::App& app) {
+    const auto given = std::make_shared<FindArguments>();
+    CLI::App& command = *app.add_subcommand("find", "Locate learned patterns inside larger ones");
+    command.footer("Example: claret find patterns/symbols patterns/schematic.json --invariant rotation");
+    command.add_option("DATABASE", given->database, "A model, or the patterns to look for")
+        ->required()
+        ->type_name("");
+    add_data_arguments(command, given->data);
+    command.add_flag("--exact", given->options.exact,
+                     "List every occurrence as a subgraph with equal attributes, ignoring positions");
+    add_format_option(command, given->format);
+    add_learn_options(command, given->learning);
+    command.callback([given, &command] {
+        const Finder finder(open_database(command, given->database, given->learning, given->data.options));
+        given->options.progress = progress_bar();
+        std::string text = find::findings_header(given->format);
+        given->data.source()([&](std::span<Pattern> batch) {
+            const std::vector<Findings> findings = finder.find(batch, given->options);
+            for (std::size_t i = 0; i < batch.size(); ++i)
+                text += find::findings_text(batch[i], findings[i], given->format);
+            clear_progress_bar();
+            write_standard_output(std::exchange(text, {}));
+        });
+        write_standard_output(text);
+    });
+}
+
+}  // namespace claret::cli

@@ -1,0 +1,157 @@
+#include "find/by_shape.hpp"
+
+#include <numbers>
+#include <unordered_set>
+
+namespace claret::find {
+namespace {
+
+constexpr std::size_t most_anchors = 6;
+constexpr std::int64_t looks_per_search = 20'000'000, looks_per_scene_part = 20'000;
+
+void add_span(std::vector<Span>& spans, const Outline& outline, std::uint32_t from, std::uint32_t to) {
+    const Point offset = outline.points()[to] - outline.points()[from];
+    const double distance = length(offset);
+    if (distance > 0 && std::isfinite(distance))
+        spans.push_back({from, to, distance, offset * (1 / distance)});
+}
+
+std::vector<Span> sorted_by_length(std::vector<Span> spans) {
+    std::ranges::stable_sort(spans, {}, &Span::length);
+    return spans;
+}
+
+std::vector<Span> joined_spans(const Outline& outline) {
+    std::vector<Span> spans;
+    for (std::uint32_t part = 0; part < outline.size(); ++part) {
+        for (const Link& link : outline.links(part)) add_span(spans, outline, part, link.to);
+    }
+    return sorted_by_length(std::move(spans));
+}
+
+std::vector<Span> neighbouring_spans(const Outline& outline, const PointTree& tree, std::size_t per_part) {
+    constexpr double anywhere = std::numeric_limits<double>::infinity();
+    std::vector<Span> spans;
+    for (std::uint32_t part = 0; part < outline.size(); ++part) {
+        if (std::isnan(outline.points()[part].x)) continue;
+        std::vector<std::pair<double, std::uint32_t>> nearest;
+        tree.near(outline.points()[part], anywhere, [&](std::uint32_t other, double squared) {
+            nearest.insert(std::ranges::upper_bound(nearest, std::pair(squared, other)), {squared, other});
+            if (nearest.size() > per_part + 1) nearest.pop_back();
+            return nearest.size() > per_part ? nearest.back().first : anywhere;
+        });
+        for (const auto& [squared, other] : nearest) add_span(spans, outline, part, other);
+    }
+    return sorted_by_length(std::move(spans));
+}
+
+/// The longest spans, which fix a motion best.
+std::vector<Span> anchors_among(const std::vector<Span>& spans) {
+    std::vector<Span> anchors;
+    for (auto span = spans.rbegin(); span != spans.rend() && anchors.size() < most_anchors; ++span) {
+        const auto is_reverse = [&](const Span& anchor) {
+            return anchor.from == span->to && anchor.to == span->from;
+        };
+        if (std::ranges::none_of(anchors, is_reverse)) anchors.push_back(*span);
+    }
+    return anchors;
+}
+
+class ShapeSearch {
+public:
+    ShapeSearch(const Agreement& agreement, const PointTree& tree, const ShapeTolerance& tolerance)
+        : learned_(agreement.learned),
+          scene_(agreement.scene),
+          tolerance_(tolerance),
+          fitter_(agreement, tree, tolerance) {}
+
+    void run(const std::vector<Span>& anchors, const std::vector<Span>& spans) {
+        const Freedom& freedom = tolerance_.freedom;
+        const double reach = tolerance_.reach * learned_.radius();
+        for (const Motion& reflection : freedom.reflections()) {
+            // For each anchor, the spans on which an earlier overlay has laid it already.
+            std::vector<std::unordered_set<std::uint64_t>> tried(anchors.size());
+            for (std::size_t i = 0; i < anchors.size(); ++i) {
+                const double shortest = freedom.allowed(0) * (anchors[i].length - reach);
+                const double longest = freedom.allowed(HUGE_VAL) * (anchors[i].length + reach);
+                for (auto span = std::ranges::lower_bound(spans, shortest, {}, &Span::length);
+                     span != spans.end() && span->length <= longest; ++span) {
+                    found.truncated =
+                        fitter_.steps() > looks_per_search + looks_per_scene_part * scene_.size();
+                    if (found.truncated) return;
+                    if (tried[i].contains(std::uint64_t{span->from} << 32U | span->to)) continue;
+                    const std::size_t known = found.list.size();
+                    lay(anchors[i], *span, reflection, reach);
+                    for (const Overlay& overlay : std::span(found.list).subspan(known)) {
+                        const Images& images = overlay.candidate.place.images;
+                        for (std::size_t later = i + 1; later < anchors.size(); ++later)
+                            tried[later].insert(std::uint64_t{images[anchors[later].from]} << 32U |
+                                                images[anchors[later].to]);
+                    }
+                }
+            }
+        }
+    }
+
+    Overlays found;
+
+private:
+    void lay(const Span& anchor, const Span& span, Motion motion, double reach) {
+        const Space& space = tolerance_.freedom.space;
+        motion.scale = tolerance_.freedom.allowed(span.length / anchor.length);
+        if (space.invariance.rotation) motion.turn_onto(motion.turned(anchor.heading), span.heading);
+        const Point slip =
+            motion.turned(anchor.heading) * anchor.length - span.heading * (span.length / motion.scale);
+        if (dot(slip, slip) > reach * reach) return;
+        // In space, two parts leave the spin about their axis open.
+        const int spins = space.invariance.rotation && space.dimensions == 3 ? 24 : 1;
+        for (int spin = 0; spin < spins; ++spin) {
+            if (spin > 0)
+                motion.turn(span.heading, std::cos(2 * std::numbers::pi / spins),
+                            std::sin(2 * std::numbers::pi / spins));
+            motion.shift = middle(scene_, span) - motion.turned(middle(learned_, anchor)) * motion.scale;
+            if (!fitter_.is_promising(motion)) continue;
+            std::optional<Overlay> overlay = fitter_.fit(motion);
+            if (overlay && overlay->candidate.place.score >= tolerance_.least_score)
+                found.list.push_back(std::move(*overlay));
+        }
+    }
+
+    static Point middle(const Outline& outline, const Span& span) {
+        return (outline.points()[span.from] + outline.points()[span.to]) * 0.5;
+    }
+
+    const Outline &learned_, &scene_;
+    const ShapeTolerance& tolerance_;
+    OverlayFitter fitter_;
+};
+
+}  // namespace
+
+bool has_shape(const Outline& learned) {
+    // Squares of lengths must neither vanish nor overflow.
+    return learned.radius() > 1e-140 && learned.radius() < 1e140 &&
+           std::ranges::none_of(learned.points(), [](const Point& point) { return std::isnan(point.x); });
+}
+
+bool starts_from_neighbours(const Outline& learned) {
+    return joined_spans(learned).size() < 4;
+}
+
+SceneLayout::SceneLayout(const Outline& scene, bool with_neighbours)
+    : tree(scene.points()), joined(joined_spans(scene)) {
+    constexpr std::size_t neighbours_per_part = 8;
+    if (with_neighbours) neighbouring = neighbouring_spans(scene, tree, neighbours_per_part);
+}
+
+Overlays overlays_of(const Agreement& agreement, const SceneLayout& layout, const ShapeTolerance& tolerance) {
+    const Outline& learned = agreement.learned;
+    ShapeSearch search(agreement, layout.tree, tolerance);
+    search.run(anchors_among(joined_spans(learned)), layout.joined);
+    if (starts_from_neighbours(learned))
+        search.run(anchors_among(neighbouring_spans(learned, PointTree(learned.points()), 1)),
+                   layout.neighbouring);
+    return std::move(search.found);
+}
+
+}  // namespace claret::find

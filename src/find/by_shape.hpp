@@ -1,0 +1,39 @@
+#pragma once
+
+#include "find/overlay.hpp"
+
+namespace claret::find {
+
+/// Whether every part has a position, and not all the same one.
+bool has_shape(const Outline& learned);
+
+/// Two parts, whose offset suggests a motion.
+struct Span {
+    std::uint32_t from, to;
+    double length;
+    Point heading;
+};
+
+/// A scene with positions, indexed once for all learned patterns.
+class SceneLayout {
+public:
+    SceneLayout(const Outline& scene, bool with_neighbours);
+
+    PointTree tree;
+    /// In both directions, and sorted by length: along each relation, and from each part to its nearest ones.
+    std::vector<Span> joined, neighbouring;
+};
+
+/// Whether it has too few relations to start from, and so needs SceneLayout::neighbouring.
+bool starts_from_neighbours(const Outline& learned);
+
+struct Overlays {
+    std::vector<Overlay> list;
+    bool truncated = false;
+};
+
+/// Lays some of the pattern's longest relations over each relation of the scene, and keeps the overlays that
+/// reach the least score.
+Overlays overlays_of(const Agreement& agreement, const SceneLayout& layout, const ShapeTolerance& tolerance);
+
+}  // namespace claret::find

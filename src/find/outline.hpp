@@ -1,0 +1,82 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "partition/schema.hpp"
+
+namespace claret::find {
+
+inline constexpr std::uint32_t no_part = std::numeric_limits<std::uint32_t>::max();
+
+/// For each learned part its part in the scene, or no_part.
+using Images = std::vector<std::uint32_t>;
+
+/// Attribute values by column of the schema. NaN is missing.
+using Row = std::span<const double>;
+
+/// All that joins a part to one neighbour, or to itself. Both ends have a link, whichever way the arcs run.
+struct Link {
+    std::uint32_t to;
+    std::uint32_t first_arc, arc_count;  ///< Those that lead to `to`, which may be none.
+    std::uint32_t reverse;
+};
+
+/// A pattern as the searches read it.
+class Outline {
+public:
+    Outline() = default;
+    Outline(const Pattern& pattern, const Schema& schema);
+
+    std::uint32_t size() const { return starts_.size() - 1; }
+    std::size_t relation_count() const { return relation_count_; }
+    Row part(std::uint32_t index) const { return Row(parts_).subspan(index * part_width_, part_width_); }
+    Row relation(std::uint32_t index) const {
+        return Row(relations_).subspan(index * relation_width_, relation_width_);
+    }
+
+    /// Sorted by neighbour.
+    std::span<const Link> links(std::uint32_t part) const {
+        return {links_.data() + starts_[part], links_.data() + starts_[part + 1]};
+    }
+    /// Null if the two are not joined.
+    const Link* link(std::uint32_t from, std::uint32_t to) const {
+        const std::span<const Link> all = links(from);
+        const auto found = std::ranges::lower_bound(all, to, {}, &Link::to);
+        return found != all.end() && found->to == to ? &*found : nullptr;
+    }
+    const Link& reverse(const Link& link) const { return links_[link.reverse]; }
+    /// The relation of each arc.
+    std::span<const std::uint32_t> arcs(const Link& link) const {
+        return {arcs_.data() + link.first_arc, link.arc_count};
+    }
+
+    /// Offsets from the centre, NaN for a part without a position. Empty if no part has one.
+    const std::vector<Point>& points() const { return points_; }
+    double radius() const { return radius_; }
+
+private:
+    void join(const Pattern& pattern);
+
+    std::size_t part_width_ = 0, relation_width_ = 0, relation_count_ = 0;
+    std::vector<double> parts_, relations_;
+    std::vector<std::uint32_t> starts_{0}, arcs_;
+    std::vector<Link> links_;
+    std::vector<Point> points_;
+    double radius_ = 0;
+};
+
+/// Where one learned pattern was found.
+struct Place {
+    std::uint32_t learned = 0;
+    double score = 0;
+    Images images;
+};
+
+struct Places {
+    std::vector<Place> list;
+    bool truncated = false;
+};
+
+}  // namespace claret::find

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+
+#include "find/motion.hpp"
+#include "find/point_tree.hpp"
+#include "find/scoring.hpp"
+
+namespace claret::find {
+
+/// How far the parts of an occurrence may lie from where the learned pattern has them.
+struct ShapeTolerance {
+    Freedom freedom;
+    double reach = 0;  ///< A part earns nothing this far off, as a share of the pattern's radius.
+    double least_score = 0;
+};
+
+/// A learned pattern laid over a scene in one way.
+struct Overlay {
+    Candidate candidate;
+    Motion motion;
+};
+
+/// Pairs the parts of a learned pattern with those of a scene, starting from a rough motion.
+class OverlayFitter {
+public:
+    OverlayFitter(const Agreement& agreement, const PointTree& tree, const ShapeTolerance& tolerance);
+
+    /// A quick test of whether enough parts have something within reach.
+    bool is_promising(const Motion& motion);
+    std::optional<Overlay> fit(Motion motion);
+
+    /// How many parts of the scene have been looked at so far.
+    std::int64_t steps() const { return steps_; }
+
+private:
+    struct Option {
+        std::uint32_t at;
+        double credit;
+    };
+
+    double squared_reach(const Motion& motion) const;
+    double gather_options(const Motion& motion);
+    void assign();
+    bool improve(std::uint32_t part);
+    double earnings(std::uint32_t part) const;
+    Option option_at(std::uint32_t part, std::uint32_t at) const;
+    Motion refitted(const Motion& motion) const;
+    double detour(std::uint32_t part, const Link& link, double squared_reach) const;
+    std::vector<std::uint32_t> covered_parts() const;
+
+    const Agreement& agreement_;
+    const Outline &learned_, &scene_;
+    const PointTree& tree_;
+    const ShapeTolerance& tolerance_;
+    std::vector<std::vector<Option>> options_;
+    Images images_;
+    std::vector<double> credits_;
+    std::int64_t steps_ = 0;
+};
+
+}  // namespace claret::find
