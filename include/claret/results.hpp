@@ -36,6 +36,8 @@ struct Answer {
     /// The share of held-out learned patterns that resemble the others less than this pattern does.
     double fit = 0;
     std::vector<Match> matches;
+    /// The log of the sum of p(U, L) over all learned patterns, if there are matches.
+    double log_total = 0;
     /// A limit cut the work short, so that the answer is an estimate.
     bool truncated = false;
 };

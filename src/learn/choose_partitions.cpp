@@ -25,7 +25,7 @@ struct Choice {
 
 /// Up to trial_patterns patterns. Labels take turns, ten patterns at a time, so that even among a thousand
 /// classes each sampled pattern has others of its kind.
-std::vector<std::uint32_t> trial_sample(const Draft& draft) {
+std::vector<std::uint32_t> trial_sample(const ModelDraft& draft) {
     constexpr std::uint32_t turn = 10;
     const std::size_t label_count = draft.settings.labels.sets.size();
     const std::vector<std::uint32_t> place_of_label = Random(draft.settings.seed, 0).permutation(label_count);
@@ -44,7 +44,7 @@ std::vector<std::uint32_t> trial_sample(const Draft& draft) {
 }
 
 /// As many trees as the work for one pattern, the work for all of them and the size of the weights allow.
-std::size_t affordable_trees(const Draft& draft, const Grower& grower, int longest_chain,
+std::size_t affordable_trees(const ModelDraft& draft, const Grower& grower, int longest_chain,
                              std::size_t nodes_per_tree) {
     const double chains = grower.mean_chains(longest_chain) + 1,
                  patterns = static_cast<double>(draft.labels.size());
@@ -57,7 +57,7 @@ std::size_t affordable_trees(const Draft& draft, const Grower& grower, int longe
 /// Scores choices on a sample, by leave-one-out ridge regression.
 class Trials {
 public:
-    Trials(const Draft& draft, const Grower& grower) : draft_(draft), grower_(grower) {
+    Trials(const ModelDraft& draft, const Grower& grower) : draft_(draft), grower_(grower) {
         const PatternStore store(draft.sections);
         const std::vector<std::uint32_t> sample = trial_sample(draft);
         labels_ = draft.labels_of(sample);
@@ -126,7 +126,7 @@ private:
         return shared;
     }
 
-    const Draft& draft_;
+    const ModelDraft& draft_;
     const Grower& grower_;
     std::vector<Pattern> patterns_;
     std::vector<std::uint32_t> labels_;
@@ -146,13 +146,13 @@ Choice first_good_enough(Trials& trials, const std::vector<Choice>& choices, dou
     return choices[index];
 }
 
-bool has_something_to_predict(const Draft& draft) {
+bool has_something_to_predict(const ModelDraft& draft) {
     constexpr std::size_t fewest_repeats = 8;
     const Labels& labels = draft.settings.labels;
     return labels.classes.size() > 1 && draft.labels.size() >= labels.classes.size() + fewest_repeats;
 }
 
-Choice choose(const Draft& draft, const Grower& grower) {
+Choice choose(const ModelDraft& draft, const Grower& grower) {
     Choice choice;
     choice.longest_chain = std::min<int>(KNOB(LEN, 2), grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
@@ -198,15 +198,20 @@ Choice choose(const Draft& draft, const Grower& grower) {
 
 }  // namespace
 
-void choose_partitions(Draft& draft) {
+void choose_partitions(ModelDraft& draft, Rule rule) {
     constexpr std::size_t most_signature_patterns = 20'000;
     const Grower grower(draft);
     const Choice choice = choose(draft, grower);
-    std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, choice.trees);
+    // Matching costs more for each tree than the weighted rule does, and gains less from it.
+    const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
+    const std::size_t matching_trees = std::min<std::size_t>(choice.trees, matching_decides ? KNOB(SUMT, 16) : KNOB(MT, 6));
+    std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
     const auto signatures =
         list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);
     grower.separate_look_alikes(trees, signatures);
-    Partitions::put_into(draft.sections, trees, signatures);
+    const std::size_t with_separating_trees = trees.size();
+    if (!matching_decides) std::ranges::move(grower.trees(choice.longest_chain, matching_trees, choice.trees), std::back_inserter(trees));
+    Partitions::put_into(draft.sections, trees, signatures, with_separating_trees);
     draft.settings.signature_weight = choice.signature_weight;
     draft.settings.ridge = choice.ridge;
 }

@@ -10,13 +10,13 @@
 
 namespace claret {
 
-std::vector<std::uint32_t> Draft::random_patterns(std::size_t count, std::uint64_t purpose) const {
+std::vector<std::uint32_t> ModelDraft::random_patterns(std::size_t count, std::uint64_t purpose) const {
     std::vector<std::uint32_t> order = Random(settings.seed, ~purpose).permutation(labels.size());
     order.resize(std::min(count, order.size()));
     return order;
 }
 
-std::vector<std::uint32_t> Draft::labels_of(std::span<const std::uint32_t> patterns) const {
+std::vector<std::uint32_t> ModelDraft::labels_of(std::span<const std::uint32_t> patterns) const {
     std::vector<std::uint32_t> chosen;
     chosen.reserve(patterns.size());
     for (const std::uint32_t pattern : patterns) chosen.push_back(labels[pattern]);
@@ -42,7 +42,7 @@ void Collector::add(const Pattern& pattern) {
     arcs_ += boost::num_edges(pattern.graph());
 }
 
-void Collector::put_into(Draft& draft) && {
+void Collector::put_into(ModelDraft& draft) && {
     std::set<std::string> names;
     for (const auto& [classes, label] : label_numbers_) names.insert(classes.begin(), classes.end());
     Labels labels{{names.begin(), names.end()},
@@ -63,9 +63,9 @@ void Collector::put_into(Draft& draft) && {
     std::move(store_).put_into(draft.sections);
 }
 
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions) {
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Tracer::Detail detail) {
     thread_local Footprint footprint;
-    local_tracer().trace(pattern, schema, partitions, Tracer::counts_only, footprint);
+    local_tracer().trace(pattern, schema, partitions, detail, footprint);
     return footprint.counts;
 }
 

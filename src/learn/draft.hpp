@@ -2,12 +2,13 @@
 
 #include "index/count_index.hpp"
 #include "model/settings.hpp"
+#include "partition/tracer.hpp"
 #include "store/pattern_store.hpp"
 
 namespace claret {
 
 /// A model in the making. Each stage of learning adds to its sections and settings.
-struct Draft {
+struct ModelDraft {
     Sections sections;
     Settings settings;
     std::vector<std::uint32_t> labels;  ///< For each pattern.
@@ -28,7 +29,7 @@ public:
     void add(const Pattern& pattern);
     std::size_t size() const { return labels_.size(); }
     /// Fills in the patterns, their labels and their totals.
-    void put_into(Draft& draft) &&;
+    void put_into(ModelDraft& draft) &&;
 
 private:
     bool use_classes_;
@@ -39,6 +40,6 @@ private:
     std::size_t parts_ = 0, relations_ = 0, arcs_ = 0;
 };
 
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions);
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Tracer::Detail detail = Tracer::counts_only);
 
 }  // namespace claret

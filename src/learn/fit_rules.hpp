@@ -13,10 +13,10 @@ struct HeldOutRecord {
 };
 
 /// Chooses P0, and whether the cost is relative, by leave-one-out. With `keep_cost` it only measures.
-HeldOutRecord fit_sum_rule(Draft& draft, const Database& database, bool keep_cost);
+HeldOutRecord fit_sum_rule(ModelDraft& draft, const Database& database, bool keep_cost);
 
 /// Fits and calibrates the weights, and puts them into `sections`.
-HeldOutRecord fit_weighted_rule(Draft& draft, CountRows rows, const Partitions& partitions,
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
                                 Sections& sections);
 
 }  // namespace claret

@@ -16,7 +16,7 @@ struct Probe {
     std::vector<Search::Candidate> neighbours;
 };
 
-std::vector<Probe> probe(const Draft& draft, const Database& database, const Cost& cost,
+std::vector<Probe> probe(const ModelDraft& draft, const Database& database, const Cost& cost,
                          std::span<const std::uint32_t> patterns) {
     std::vector<Probe> probes(patterns.size());
     parallel_each(
@@ -31,7 +31,7 @@ std::vector<Probe> probe(const Draft& draft, const Database& database, const Cos
     return probes;
 }
 
-Merit merit_of(const Draft& draft, std::span<const Probe> probes, const Cost& cost) {
+Merit merit_of(const ModelDraft& draft, std::span<const Probe> probes, const Cost& cost) {
     constexpr double least_probability = 0.002;  // a class may be missing among so few neighbours
     const Labels& labels = draft.settings.labels;
     Merit merit;
@@ -61,7 +61,7 @@ Merit merit_of(const Draft& draft, std::span<const Probe> probes, const Cost& co
 
 /// The P0 with the least loss. The range starts where the furthest neighbour kept would still count for too
 /// much.
-Merit choose_p0(const Draft& draft, std::span<const Probe> probes, Cost& cost) {
+Merit choose_p0(const ModelDraft& draft, std::span<const Probe> probes, Cost& cost) {
     double mean_pair_mass = 0;
     for (const Probe& each : probes) mean_pair_mass += each.neighbours.front().pair_mass / probes.size();
     Cost trial = cost;
@@ -78,7 +78,7 @@ Merit choose_p0(const Draft& draft, std::span<const Probe> probes, Cost& cost) {
 
 }  // namespace
 
-HeldOutRecord fit_sum_rule(Draft& draft, const Database& database, bool keep_cost) {
+HeldOutRecord fit_sum_rule(ModelDraft& draft, const Database& database, bool keep_cost) {
     Cost& cost = draft.settings.cost;
     std::vector<std::size_t> label_sizes(draft.settings.labels.sets.size());
     for (const std::uint32_t label : draft.labels) ++label_sizes[label];

@@ -1,13 +1,14 @@
 #include "learn/fit_rules.hpp"
 #include "learn/ridge.hpp"
 #include "rules/weight_table.hpp"
+#include "support/parallel.hpp"
 
 namespace claret {
 namespace {
 
 constexpr std::size_t most_held_out = 1500;
 
-HeldOutScores solve_exactly(const Draft& draft, const CountRows& rows, std::span<const std::uint32_t> labels,
+HeldOutScores solve_exactly(const ModelDraft& draft, const CountRows& rows, std::span<const std::uint32_t> labels,
                             const TableLayout& layout, std::span<float> table) {
     const Partitions& partitions = layout.partitions;
     Eigen::MatrixXf kernel = Eigen::MatrixXf::Zero(rows.size(), rows.size());
@@ -31,13 +32,13 @@ HeldOutScores solve_exactly(const Draft& draft, const CountRows& rows, std::span
 
 }  // namespace
 
-HeldOutRecord fit_weighted_rule(Draft& draft, CountRows rows, const Partitions& partitions,
-                                Sections& sections) {
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, Sections& sections) {
     Settings& settings = draft.settings;
     // In a random order, so that the last ones are a fair sample to hold out.
-    const std::vector<std::uint32_t> order = draft.random_patterns(rows.size(), 4);
-    CountRows shuffled;
-    for (const std::uint32_t pattern : order) shuffled.push_back(std::move(rows[pattern]));
+    const std::vector<std::uint32_t> order = draft.random_patterns(draft.labels.size(), 4);
+    const PatternStore store(draft.sections);
+    CountRows shuffled(order.size());
+    parallel_each(order.size(), [&](std::size_t i) { shuffled[i] = counts_of(store.pattern(order[i]), settings.schema, partitions); }, draft.progress, "counting chains");
 
     std::vector<std::uint32_t> first_rows = first_rows_for(shuffled, partitions);
     const TableLayout layout{partitions, first_rows, settings.labels.classes.size(),

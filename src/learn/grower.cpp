@@ -31,7 +31,7 @@ std::array<std::size_t, max_chain_relations + 1> chains_up_to(const Chains& chai
 
 }  // namespace
 
-Grower::Grower(const Draft& draft) : draft_(draft), columns_(columns_of(draft.settings.schema)) {
+Grower::Grower(const ModelDraft& draft) : draft_(draft), columns_(columns_of(draft.settings.schema)) {
     const PatternStore store(draft.sections);
     const Schema& schema = draft.settings.schema;
     const std::vector<std::uint32_t> order = draft.random_patterns(most_growth_patterns, 0);
@@ -121,7 +121,7 @@ void Grower::separate_look_alikes(std::vector<Tree>& trees,
     }
 }
 
-std::vector<std::vector<std::uint64_t>> list_signatures(const Draft& draft,
+std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
                                                         std::span<const std::uint32_t> patterns, int depths) {
     std::vector<std::vector<std::uint64_t>> listed(depths);
     if (depths == 0) return listed;
@@ -150,7 +150,7 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const Draft& draft,
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,
                          const Columns& columns) {
     Sections sections;
-    Partitions::put_into(sections, trees, signatures);
+    Partitions::put_into(sections, trees, signatures, trees.size());
     return {sections, columns};
 }
 

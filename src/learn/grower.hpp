@@ -7,7 +7,7 @@ namespace claret {
 /// Grows trees and lists signatures on a sample of the learned patterns that is bounded in size.
 class Grower {
 public:
-    explicit Grower(const Draft& draft);
+    explicit Grower(const ModelDraft& draft);
 
     const Columns& columns() const { return columns_; }
     /// Chains per pattern, with up to that many relations.
@@ -24,7 +24,7 @@ public:
                               std::span<const std::vector<std::uint64_t>> signatures) const;
 
 private:
-    const Draft& draft_;
+    const ModelDraft& draft_;
     Columns columns_;
     std::vector<Pattern> patterns_;
     std::vector<Example> examples_;
@@ -33,7 +33,7 @@ private:
 };
 
 /// The different signatures of the given patterns, for each depth below `depths`, in order of appearance.
-std::vector<std::vector<std::uint64_t>> list_signatures(const Draft& draft,
+std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
                                                         std::span<const std::uint32_t> patterns, int depths);
 
 /// Partitions that are not part of a model.

@@ -19,14 +19,14 @@ void keep_record(Settings& settings, HeldOutRecord record) {
     std::ranges::sort(settings.typicalities);
 }
 
-void fit_rule(Draft& draft, CountRows rows, const Partitions& partitions, const LearnOptions& options) {
+void fit_rule(ModelDraft& draft, const Partitions& partitions, const LearnOptions& options) {
     Settings& settings = draft.settings;
     const Database database(draft.sections, settings.schema, partitions, settings.labels.sets.size());
     HeldOutRecord sum = fit_sum_rule(draft, database, options.p0.has_value());
     if (options.rule == Rule::sum) return keep_record(settings, std::move(sum));
 
     Sections with_weights = draft.sections;
-    HeldOutRecord weighted = fit_weighted_rule(draft, std::move(rows), partitions, with_weights);
+    HeldOutRecord weighted = fit_weighted_rule(draft, partitions, with_weights);
     // The sum rule is judged on fewer patterns and is slower, so it has to win by more than chance would give
     // it.
     const double error = 1 - weighted.merit.accuracy;
@@ -53,24 +53,24 @@ Model learn_from(const Feed& feed, const LearnOptions& options) {
     });
     if (collector.size() == 0) throw InputError("there are no patterns to learn from");
 
-    Draft draft;
+    ModelDraft draft;
     draft.progress = options.progress;
     Settings& settings = draft.settings;
     settings.schema = schema.build();
     settings.seed = options.seed;
     settings.cost = {.p0 = options.p0.value_or(default_p0), .relative = !options.p0};
     std::move(collector).put_into(draft);
-    choose_partitions(draft);
+    choose_partitions(draft, options.rule);
 
     const Partitions partitions(draft.sections, columns_of(settings.schema));
     const PatternStore store(draft.sections);
     CountRows rows(store.size());
     parallel_each(
         rows.size(),
-        [&](std::size_t i) { rows[i] = counts_of(store.pattern(i), settings.schema, partitions); },
+        [&](std::size_t i) { rows[i] = counts_of(store.pattern(i), settings.schema, partitions, Tracer::matching_counts); },
         draft.progress, "counting chains");
     Database::put_index(draft.sections, rows, partitions, settings.cost);
-    if (!settings.labels.classes.empty()) fit_rule(draft, std::move(rows), partitions, options);
+    if (!settings.labels.classes.empty()) fit_rule(draft, partitions, options);
     settings.put_into(draft.sections);
     return Model(std::make_shared<const ModelParts>(std::move(draft.sections)));
 }

@@ -17,15 +17,11 @@ constexpr double class_tolerance = 0.001, share_tolerance = 0.01;
 class Query {
 public:
     Query(const ModelParts& model, const Pattern& unknown, const QueryOptions& options, bool needs_search)
-        : model_(model), settings_(model.settings), unknown_(unknown), options_(options) {
-        const bool searches = needs_search || options.top > 0;
-        local_tracer().trace(unknown, settings_.schema, model.partitions,
-                             searches ? Tracer::with_ends : Tracer::counts_only, footprint);
+        : model_(model), settings_(model.settings), unknown_(unknown), options_(options), searches_(needs_search || options.top > 0) {
+        local_tracer().trace(unknown, settings_.schema, model.partitions, searches_ ? Tracer::with_ends : Tracer::counts_only, footprint);
         answer_.truncated = footprint.truncated;
         if (options.top > 0) outline.draw(unknown, local_tracer().chains(), settings_.schema);
-        if (!searches) return;
-        search.start(model.database(), settings_.cost, footprint);
-        if (options.exhaustive) search.best(model.store.size());
+        if (searches_) search.start(model.database(), settings_.cost, footprint);
     }
 
     Answer classify() && {
@@ -49,12 +45,14 @@ private:
     // Each rule returns how typical the pattern is of the learned ones.
     float apply_weighted_rule() {
         scores.resize(answer_.probabilities.size());
-        model_.weights().score(footprint.counts, scores);
+        if (searches_) local_tracer().retrace(unknown_, settings_.schema, model_.partitions, Tracer::counts_only, whole_footprint);
+        model_.weights().score((searches_ ? whole_footprint : footprint).counts, scores);
         settings_.calibration.apply(scores, settings_.labels.several_per_pattern(), answer_.probabilities);
         return std::ranges::max(scores);
     }
 
     float apply_sum_rule() {
+        if (options_.exhaustive) search.best(model_.store.size());
         search.settle_classes(class_tolerance);
         const double log_total = search.log_total();
         for (const Search::Candidate& candidate : search.candidates()) {
@@ -83,9 +81,10 @@ private:
     }
 
     void add_matches(std::span<const double> label_bonuses) {
-        search.settle_shares(share_tolerance);
+        if (options_.exhaustive) search.best(model_.store.size());
+        search.settle_shares(KNOB(SHARE, share_tolerance));
         const std::vector<Search::Candidate> best = search.best(options_.top, label_bonuses);
-        const double log_total = search.log_total();
+        const double log_total = answer_.log_total = search.log_total();
         for (const Search::Candidate& candidate : best) {
             const std::shared_ptr<const Traced> learned = model_.database().traced(candidate.pattern);
             answer_.truncated |= learned->footprint.truncated;
@@ -102,7 +101,7 @@ private:
     }
 
     // Buffers that outlive a query, so that the next one on this thread does not allocate.
-    static inline thread_local Footprint footprint;
+    static inline thread_local Footprint footprint, whole_footprint;
     static inline thread_local Outline outline;
     static inline thread_local Search search;
     static inline thread_local std::vector<float> scores;
@@ -111,6 +110,7 @@ private:
     const Settings& settings_;
     const Pattern& unknown_;
     const QueryOptions& options_;
+    bool searches_;
     Answer answer_;
 };
 

@@ -16,6 +16,10 @@ constexpr std::size_t chains_per_pass = 2048;
 void Tracer::trace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
                    Footprint& footprint) {
     chains_.measure(pattern, schema, partitions.longest_chain());
+    retrace(pattern, schema, partitions, detail, footprint);
+}
+
+void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail, Footprint& footprint) {
     footprint.part_count = pattern.part_count();
     footprint.truncated = chains_.truncated();
     footprint.counts.assign(1, {0, 1});
@@ -27,12 +31,12 @@ void Tracer::trace(const Pattern& pattern, const Schema& schema, const Partition
         touched_.resize(tally_.size() / tally_group + 8);
     }
 
-    const auto roots = partitions.roots();
+    const auto roots = partitions.roots().first(detail == counts_only ? partitions.roots().size() : partitions.matching_trees());
     const std::size_t trees_per_pass = 1 + chains_per_pass / chains_.all().size();
     for (std::size_t first = 0; first < roots.size(); first += trees_per_pass) {
         const std::size_t end = std::min(first + trees_per_pass, roots.size());
         descend(partitions.nodes(), roots.subspan(first, end - first));
-        collect(roots[first], end < roots.size() ? roots[end] : partitions.nodes().size(), detail, footprint);
+        collect(roots[first], partitions.end_of_trees(end), detail, footprint);
     }
     if (partitions.signature_depths() == 0) return;
     visit_signatures(pattern.graph(), schema, partitions);
@@ -112,7 +116,7 @@ void Tracer::collect(std::uint32_t first, std::uint32_t end, Detail detail, Foot
         drain_tally(tally, touched, first / tally_group, (end - 1) / tally_group + 1, found, chains);
     footprint.counts.resize(first_count + size);
     for (std::size_t i = 0; i < size; ++i) footprint.counts[first_count + i] = {found[i], chains[i]};
-    if (detail == counts_only) return;
+    if (detail != with_ends) return;
 
     footprint.ends.resize(footprint.counts.size());
     slot_of_.resize(tally_.size());

@@ -9,10 +9,17 @@ namespace claret {
 /// Sends a pattern's chains through all partitions. It holds only buffers, so keep one for each thread.
 class Tracer {
 public:
-    enum Detail { counts_only, with_ends };
+    enum Detail {
+        counts_only,      ///< Counts in all partitions.
+        matching_counts,  ///< Counts in the partitions of p(U, L).
+        with_ends,        ///< Those, and where their chains start and end.
+    };
 
     void trace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
                Footprint& footprint);
+
+    /// Traces the same pattern again in other detail, without measuring it anew.
+    void retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail, Footprint& footprint);
 
     /// The chains of the pattern that was traced last.
     const Chains& chains() const { return chains_; }
