@@ -9,15 +9,17 @@ target_link_libraries(claret
           ${LBFGS_LIBRARY}
           ${CSV_LIBRARY})
 
-# Each folder is a module. A unity build, which the linter uses, compiles a module as one unit.
+# Each folder is a module. It is compiled as one unit, because most of the time goes into library headers.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM folders cli CMakeLists.txt)
-set_target_properties(claret PROPERTIES UNITY_BUILD_MODE GROUP)
+set_target_properties(claret PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(claret PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+# Eigen is slow to compile, and Highway includes its file once for each instruction set.
+set_source_files_properties(learn/ridge.cpp simd/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What the program, the tests and the tools need to reach behind the public headers.
 add_library(claret_internal INTERFACE)

@@ -10,6 +10,7 @@
 #include "claret/invariance.hpp"
 #include "claret/pattern.hpp"
 #include "claret/progress.hpp"
+#include "claret/read.hpp"
 #include "claret/results.hpp"
 
 namespace claret {
@@ -92,6 +93,8 @@ public:
     /// Sorted. Empty for a model that can only match.
     const std::vector<std::string>& classes() const;
     bool has_several_classes_per_pattern() const;
+    /// For ReadOptions::known_kinds, so that XML is read as the learned patterns were.
+    AttributeKinds attribute_kinds() const;
     std::size_t size() const;
     Pattern pattern(std::size_t index) const;
 

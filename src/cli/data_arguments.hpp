@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "claret/model.hpp"
 #include "claret/read.hpp"
 
 namespace claret::cli {
@@ -14,6 +15,12 @@ struct DataArguments {
     ReadOptions options;
 
     PatternSource source() const { return pattern_files(paths, options); }
+    /// Reads attributes as numbers or categories as the model has them.
+    PatternSource source_for(const Model& model) const {
+        ReadOptions as_learned = options;
+        as_learned.known_kinds = model.attribute_kinds();
+        return pattern_files(paths, as_learned);
+    }
 };
 
 /// Adds DATA and --class-from, and sends the readers' warnings to standard error. DATA takes all remaining

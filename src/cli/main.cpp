@@ -37,6 +37,7 @@ int run(int argc, char** argv) {
     add_match_command(app);
     add_find_command(app);
     add_evaluate_command(app);
+    add_update_commands(app);
     add_info_command(app);
     add_convert_command(app);
     add_cases_command(app);

@@ -25,7 +25,7 @@ void answer_all(const Model& model, const QueryArguments& given, bool with_class
     const Progress progress = progress_bar();
     std::string text = writer.header();
     std::size_t answered = 0;
-    given.data.source()([&](std::span<Pattern> batch) {
+    given.data.source_for(model)([&](std::span<Pattern> batch) {
         std::vector<std::string> answers(batch.size());
         const auto answer = [&](std::size_t i) {
             answers[i] = writer.text(batch[i], with_classes ? model.classify(batch[i], given.options)

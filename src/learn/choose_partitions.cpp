@@ -4,6 +4,7 @@
 
 #include "learn/grower.hpp"
 #include "learn/ridge.hpp"
+#include "search/database.hpp"
 #include "support/knob.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
@@ -18,8 +19,8 @@ constexpr int most_signature_depths = 7;
 struct Choice {
     int longest_chain = 2;
     std::size_t trees = trial_trees;
-    int signature_depths = 0;
-    double signature_weight = 0;
+    int signature_depths = KNOB(SD, 2);
+    double signature_weight = KNOB(SW, 0.2);
     double ridge = 0.1;
 };
 
@@ -54,6 +55,28 @@ std::size_t affordable_trees(const ModelDraft& draft, const Grower& grower, int 
     return std::bit_floor(std::max(fewest_trees, static_cast<std::size_t>(limit)));
 }
 
+/// What a choice made of each held-out pattern.
+struct Outcome {
+    std::vector<double> probabilities;  // pattern by pattern
+    std::vector<double> losses;
+};
+
+Outcome outcome_of(const HeldOutScores& held_out, const Labels& labels) {
+    Merit merit;
+    const Calibration calibration = fit_calibration(held_out, labels, merit);
+    const bool several = labels.several_per_pattern();
+    Outcome outcome{std::vector<double>(held_out.scores.size()), std::vector<double>(held_out.size())};
+    for (std::size_t pattern = 0; pattern < held_out.size(); ++pattern) {
+        const auto probabilities = std::span(outcome.probabilities).subspan(pattern * held_out.classes, held_out.classes);
+        calibration.apply(held_out.of(pattern), several, probabilities);
+        // The squared error, which one badly wrong pattern cannot dominate as it would the log loss.
+        for (std::size_t c = 0; c < held_out.classes; ++c) {
+            outcome.losses[pattern] += std::pow(probabilities[c] - (labels.includes(held_out.labels[pattern], c) ? 1 : 0), 2);
+        }
+    }
+    return outcome;
+}
+
 /// Scores choices on a sample, by leave-one-out ridge regression.
 class Trials {
 public:
@@ -75,36 +98,25 @@ public:
         }
     }
 
-    std::vector<Merit> run(const std::vector<Choice>& choices) {
+    std::vector<Outcome> run(const std::vector<Choice>& choices) {
         for (const Choice& choice : choices) shared_by_trees(choice.longest_chain, choice.trees);
-        std::vector<Merit> merits(choices.size());
-        parallel_each(
-            choices.size(),
-            [&](std::size_t i) {
-                const Choice& choice = choices[i];
-                Eigen::MatrixXf kernel =
-                    normalised(shared_by_trees_.at({choice.longest_chain, choice.trees}));
-                if (choice.signature_depths > 0) {
-                    const auto weight = static_cast<float>(choice.signature_weight);
-                    kernel = (1 - weight) * kernel +
-                             weight * normalised(shared_by_depths_[choice.signature_depths]);
-                }
-                const Labels& labels = draft_.settings.labels;
-                fit_calibration(
-                    fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out,
-                    labels, merits[i]);
-            },
-            draft_.progress, "trying settings");
-        if (KNOB(VERBOSE, 0))
-            for (std::size_t i = 0; i < choices.size(); ++i)
-                fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.4f} {:.1f}\n",
-                           choices[i].longest_chain, choices[i].trees, choices[i].signature_depths,
-                           choices[i].signature_weight, choices[i].ridge, merits[i].loss,
-                           100 * merits[i].accuracy);
-        return merits;
+        std::vector<Outcome> outcomes(choices.size());
+        parallel_each(choices.size(), [&](std::size_t i) { outcomes[i] = run(choices[i]); }, draft_.progress, "trying settings");
+        if (KNOB(VERBOSE, 0)) for (std::size_t i = 0; i < choices.size(); ++i) fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.3f}\n", choices[i].longest_chain, choices[i].trees, choices[i].signature_depths, choices[i].signature_weight, choices[i].ridge, std::accumulate(outcomes[i].losses.begin(), outcomes[i].losses.end(), 0.0));
+        return outcomes;
     }
 
 private:
+    Outcome run(const Choice& choice) const {
+        Eigen::MatrixXf kernel = normalised(shared_by_trees_.at({choice.longest_chain, choice.trees}));
+        if (choice.signature_depths > 0) {
+            const auto weight = static_cast<float>(choice.signature_weight);
+            kernel = (1 - weight) * kernel + weight * normalised(shared_by_depths_[choice.signature_depths]);
+        }
+        const Labels& labels = draft_.settings.labels;
+        return outcome_of(fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out, labels);
+    }
+
     CountRows rows_of(const Partitions& partitions) const {
         CountRows rows(patterns_.size());
         parallel_each(
@@ -134,16 +146,37 @@ private:
     std::map<std::pair<int, std::size_t>, Eigen::MatrixXf> shared_by_trees_;
 };
 
-/// Choices come cheapest first, and the first whose loss is within `slack` of the least is taken.
-Choice first_good_enough(Trials& trials, const std::vector<Choice>& choices, double slack) {
+/// The first choice, unless another's gain over it is larger than chance makes likely.
+Choice convincing_best(Trials& trials, const std::vector<Choice>& choices) {
     if (choices.size() == 1) return choices.front();
-    const std::vector<Merit> merits = trials.run(choices);
-    const Merit best = std::ranges::min(merits, {}, &Merit::loss);
-    std::size_t index = 0;
-    while (merits[index].loss > best.loss * (1 + slack) ||
-           (slack > 0 && merits[index].accuracy < best.accuracy - KNOB(ACCSLACK, 0.002)))
-        ++index;
-    return choices[index];
+    const std::vector<Outcome> outcomes = trials.run(choices);
+    std::size_t best = 0;
+    double best_gain = 0;
+    for (std::size_t index = 1; index < choices.size(); ++index) {
+        double gain = 0, squares = 0;
+        for (std::size_t pattern = 0; pattern < outcomes[0].losses.size(); ++pattern) {
+            const double difference = outcomes[0].losses[pattern] - outcomes[index].losses[pattern];
+            gain += difference;
+            squares += difference * difference;
+        }
+        gain -= KNOB(SE, 1) * std::sqrt(squares);  // one standard error
+        if (gain > best_gain) std::tie(best, best_gain) = std::pair(index, gain);
+    }
+    return choices[best];
+}
+
+/// The smallest forest that answers as the largest does. How far their probabilities lie apart tells what the
+/// smaller one will lose, with far less noise than their own losses do.
+Choice smallest_equal(Trials& trials, const std::vector<Choice>& choices) {
+    if (choices.size() == 1) return choices.front();
+    const std::vector<Outcome> outcomes = trials.run(choices);
+    const Outcome& largest = outcomes.back();
+    const double allowed = KNOB(TSLACK, 0.02) * std::accumulate(largest.losses.begin(), largest.losses.end(), 1.0);
+    const auto distance = [&](const Outcome& outcome) {
+        return std::inner_product(outcome.probabilities.begin(), outcome.probabilities.end(), largest.probabilities.begin(), 0.0,
+                                  std::plus(), [](double a, double b) { return (a - b) * (a - b); });
+    };
+    return choices[std::ranges::find_if(outcomes, [&](const Outcome& each) { return distance(each) <= allowed; }) - outcomes.begin()];
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {
@@ -156,44 +189,34 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     Choice choice;
     choice.longest_chain = std::min<int>(KNOB(LEN, 2), grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
-    const auto affordable = [&](int longest_chain) {
-        return affordable_trees(draft, grower, longest_chain, nodes_per_tree);
-    };
+    const auto affordable = [&](int longest_chain) { return affordable_trees(draft, grower, longest_chain, nodes_per_tree); };
     if (!has_something_to_predict(draft)) {
-        choice.trees = std::min(affordable(choice.longest_chain),
-                                draft.settings.labels.classes.empty() ? trial_trees : 4 * trial_trees);
-        choice.signature_depths = 3;
-        choice.signature_weight = 0.2;
+        choice.trees = affordable(choice.longest_chain);
         return choice;
     }
 
+    // One setting at a time. Each list starts with the choice so far.
     Trials trials(draft, grower);
-    std::vector<Choice> choices;
+    choice.trees = std::min<std::size_t>(KNOB(TT, trial_trees), affordable(choice.longest_chain));
+    std::vector<Choice> choices{choice};
     const auto vary = [&]() -> Choice& { return choices.emplace_back(choice); };
-    const auto decide = [&](double slack) {
-        choice = first_good_enough(trials, std::exchange(choices, {}), slack);
-    };
-    choice.trees = std::min(trial_trees, affordable(choice.longest_chain));
-
-    vary();
-    for (const auto& [depths, weight] :
-         {std::pair{2, 0.2}, {2, 0.5}, {4, 0.2}, {4, 0.5}, {7, 0.5}, {4, 0.8}, {7, 0.8}}) {
+    const auto decide = [&] { choices = {choice = convincing_best(trials, choices)}; };
+    for (const auto& [depths, weight] : {std::pair{0, 0.0}, {2, 0.5}, {4, 0.2}, {4, 0.5}, {7, 0.5}, {4, 0.8}, {7, 0.8}}) {
         vary().signature_depths = depths;
         choices.back().signature_weight = weight;
     }
-    decide(0);
+    decide();
     for (int length = 1; length <= grower.longest_useful_chain(); ++length) {
-        if (KNOB(LEN, 0) && length != std::min<int>(KNOB(LEN, 0), grower.longest_useful_chain())) continue;
+        if (length == choice.longest_chain || KNOB(LEN, 0)) continue;
         vary().longest_chain = length;
-        choices.back().trees = std::min(trial_trees, affordable(length));
+        choices.back().trees = std::min(choice.trees, affordable(length));
     }
-    decide(KNOB(LSLACK, 0.01));
-    for (const double ridge : {1.0, 0.3, 0.1, 0.03, 0.01}) vary().ridge = ridge;
-    decide(0);
-    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2)
-        vary().trees = trees;
-    decide(KNOB(TSLACK, 0.01));
-    return choice;
+    decide();
+    for (const double ridge : {1.0, 0.3, 0.03}) vary().ridge = ridge;
+    decide();
+    choices.clear();
+    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2) vary().trees = trees;
+    return smallest_equal(trials, choices);
 }
 
 }  // namespace
@@ -204,7 +227,7 @@ void choose_partitions(ModelDraft& draft, Rule rule) {
     const Choice choice = choose(draft, grower);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
     const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
-    const std::size_t matching_trees = std::min<std::size_t>(choice.trees, matching_decides ? KNOB(SUMT, 16) : KNOB(MT, 6));
+    const std::size_t matching_trees = std::min<std::size_t>(choice.trees, draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2) : matching_decides ? KNOB(SUMT, 16) : KNOB(MT, 4));
     std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
     const auto signatures =
         list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);

@@ -12,6 +12,8 @@ struct ModelDraft {
     Sections sections;
     Settings settings;
     std::vector<std::uint32_t> labels;  ///< For each pattern.
+    /// Patterns from this one on were just added to an earlier model.
+    std::size_t first_new_pattern = std::numeric_limits<std::size_t>::max();
     Progress progress;
 
     /// Up to `count` different patterns, in a random order that the seed and `purpose` decide.

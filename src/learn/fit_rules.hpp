@@ -5,6 +5,9 @@
 
 namespace claret {
 
+/// Past this, --rule auto means the weighted rule, whose cost does not grow with the database.
+inline constexpr std::size_t most_patterns_for_sum_rule = 4500;
+
 /// How a rule did on learned patterns that it had not seen.
 struct HeldOutRecord {
     Merit merit;
@@ -13,10 +16,9 @@ struct HeldOutRecord {
 };
 
 /// Chooses P0, and whether the cost is relative, by leave-one-out. With `keep_cost` it only measures.
-HeldOutRecord fit_sum_rule(ModelDraft& draft, const Database& database, bool keep_cost);
+HeldOutRecord fit_sum_rule(const ModelDraft& draft, const Database& database, Cost& cost, bool keep_cost);
 
 /// Fits and calibrates the weights, and puts them into `sections`.
-HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
-                                Sections& sections);
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier, Sections& sections);
 
 }  // namespace claret

@@ -24,7 +24,7 @@ std::vector<Probe> probe(const ModelDraft& draft, const Database& database, cons
         [&](std::size_t i) {
             thread_local Search search;
             const auto traced = database.traced(patterns[i]);
-            search.start(database, cost, traced->footprint, patterns[i]);
+            search.start(database, cost, traced->footprint, {.left_out = patterns[i]});
             probes[i] = {draft.labels[patterns[i]], search.best(neighbours_per_probe)};
         },
         draft.progress, "choosing P0");
@@ -78,8 +78,7 @@ Merit choose_p0(const ModelDraft& draft, std::span<const Probe> probes, Cost& co
 
 }  // namespace
 
-HeldOutRecord fit_sum_rule(ModelDraft& draft, const Database& database, bool keep_cost) {
-    Cost& cost = draft.settings.cost;
+HeldOutRecord fit_sum_rule(const ModelDraft& draft, const Database& database, Cost& cost, bool keep_cost) {
     std::vector<std::size_t> label_sizes(draft.settings.labels.sets.size());
     for (const std::uint32_t label : draft.labels) ++label_sizes[label];
     std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 3);

@@ -13,7 +13,7 @@ namespace {
 constexpr int longest_tried_chain = 3;
 constexpr std::size_t most_growth_patterns = 2000, most_growth_chains = 300'000,
                       most_growth_values = 50'000'000;
-constexpr std::size_t most_signatures = 2'000'000;
+constexpr std::size_t most_signatures = 1'000'000, most_signature_weights = 20'000'000;
 /// In a database of no more patterns than this, splitting goes on down to single chains.
 constexpr std::size_t small_database = 200;
 
@@ -60,7 +60,7 @@ Grower::Grower(const ModelDraft& draft) : draft_(draft), columns_(columns_of(dra
         const bool enough = chain_count > KNOB(GROWC, most_growth_chains) && examples_.size() >= 16;
         if (enough || chain_count > 30 * most_growth_chains || value_count > most_growth_values) break;
         chains.measure(patterns_.emplace_back(store.pattern(index)), schema, longest_useful_chain_);
-        examples_.push_back({chains, draft.labels[index]});
+        examples_.push_back(chains);
         chain_count += chains.all().size();
         value_count += chains.value_count();
     }
@@ -71,7 +71,6 @@ std::vector<Tree> Grower::trees(int longest_chain, std::size_t first, std::size_
     options.longest_chain = longest_chain;
     options.fewest_chains = draft_.labels.size() <= small_database ? KNOB(MINSMALL, 2) : KNOB(MINC, 8);
     options.most_splits = KNOB(SPLITS, 12);
-    options.tests_per_split = KNOB(TESTS, 1);
     std::vector<Tree> grown(end - first);
     parallel_each(
         grown.size(),
@@ -108,7 +107,7 @@ void Grower::separate_look_alikes(std::vector<Tree>& trees,
     const GrowthOptions deep{.longest_chain = longest_useful_chain_, .fewest_chains = 2, .most_splits = 60};
     for (int fruitless = 0, number = 1000; fruitless < most_fruitless_trees && group_count < patterns_.size();
          ++number) {
-        std::vector<Example> alike;
+        std::vector<Chains> alike;
         for (std::size_t i = 0; i < groups.size(); ++i) {
             if (std::ranges::count(groups, groups[i]) > 1) alike.push_back(examples_[i]);
         }
@@ -130,7 +129,7 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
     Chains chains;
     Signatures signatures;
     std::size_t total = 0;
-    for (std::size_t done = 0; done < patterns.size() && total < most_signatures; ++done) {
+    for (std::size_t done = 0; done < patterns.size() && total < std::min(most_signatures, most_signature_weights / (draft.settings.labels.classes.size() + 1)); ++done) {
         report(draft.progress, "listing signatures", done, patterns.size());
         const Pattern pattern = store.pattern(patterns[done]);
         chains.measure(pattern, draft.settings.schema, 0);
@@ -150,7 +149,7 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,
                          const Columns& columns) {
     Sections sections;
-    Partitions::put_into(sections, trees, signatures, trees.size());
+    Partitions::put_into(sections, trees, signatures);
     return {sections, columns};
 }
 

@@ -27,7 +27,7 @@ private:
     const ModelDraft& draft_;
     Columns columns_;
     std::vector<Pattern> patterns_;
-    std::vector<Example> examples_;
+    std::vector<Chains> examples_;
     std::array<double, max_chain_relations + 1> mean_chains_{};
     int longest_useful_chain_ = 1;
 };

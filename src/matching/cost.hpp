@@ -3,12 +3,19 @@
 #include <array>
 #include <cstdint>
 
+#include "partition/footprint.hpp"
 #include "partition/partitions.hpp"
 
 namespace claret {
 
 /// Numbers of chains, by how often they were extended. Whole numbers add up the same in any order.
 using ChainsByExtensions = std::array<std::uint64_t, max_chain_relations>;
+
+inline ChainsByExtensions chains_by_extensions(std::span<const Count> counts, const Partitions& partitions) {
+    ChainsByExtensions chains{};
+    for (const Count& count : counts) chains[partitions.extensions(count.partition)] += count.chains;
+    return chains;
+}
 
 /// The exponent of CLARET-2's p(U, L), with every partition counted.
 struct Cost {

@@ -12,6 +12,7 @@ namespace {
 
 /// How far pruning may move a class's probability under the sum rule, and a match's probability.
 constexpr double class_tolerance = 0.001, share_tolerance = 0.01;
+constexpr std::size_t most_shortlisted_matches = 100;
 
 /// One pattern's way through a model.
 class Query {
@@ -21,7 +22,11 @@ public:
         local_tracer().trace(unknown, settings_.schema, model.partitions, searches_ ? Tracer::with_ends : Tracer::counts_only, footprint);
         answer_.truncated = footprint.truncated;
         if (options.top > 0) outline.draw(unknown, local_tracer().chains(), settings_.schema);
-        if (searches_) search.start(model.database(), settings_.cost, footprint);
+        if (!searches_) return;
+        // A shortlist is no use when more matches are wanted than it can be relied on to hold.
+        const bool everyone = options.exhaustive || options.top > most_shortlisted_matches;
+        search.start(model.database(), settings_.cost, footprint, {.everyone = everyone});
+        answer_.truncated |= model.database().shortlists() && !everyone;
     }
 
     Answer classify() && {
@@ -48,7 +53,7 @@ private:
         if (searches_) local_tracer().retrace(unknown_, settings_.schema, model_.partitions, Tracer::counts_only, whole_footprint);
         model_.weights().score((searches_ ? whole_footprint : footprint).counts, scores);
         settings_.calibration.apply(scores, settings_.labels.several_per_pattern(), answer_.probabilities);
-        return std::ranges::max(scores);
+        return typicality_of(scores);
     }
 
     float apply_sum_rule() {
@@ -81,7 +86,7 @@ private:
     }
 
     void add_matches(std::span<const double> label_bonuses) {
-        if (options_.exhaustive) search.best(model_.store.size());
+        if (options_.exhaustive && !model_.database().shortlists()) search.best(model_.store.size());
         search.settle_shares(KNOB(SHARE, share_tolerance));
         const std::vector<Search::Candidate> best = search.best(options_.top, label_bonuses);
         const double log_total = answer_.log_total = search.log_total();

@@ -45,9 +45,15 @@ void Partitions::put_into(Sections& sections, std::span<const Tree> trees,
     }
     sections.put("nodes", std::move(nodes));
     sections.put("roots", std::move(roots));
-    sections.put("matching trees", std::vector<std::uint32_t>(1, matching_trees));
+    sections.put("matching trees", std::vector<std::uint32_t>(1, std::min(matching_trees, trees.size())));
     sections.put("signature starts", std::move(starts));
     sections.put("signature slots", std::move(slots));
+}
+
+void Partitions::copy(const Sections& from, Sections& to) {
+    for (const char* name : {"nodes", "roots", "matching trees", "signature starts", "signature slots"}) {
+        to.put(name, from.get<char>(name).copy());
+    }
 }
 
 Partitions::Partitions(const Sections& sections, const Columns& columns)

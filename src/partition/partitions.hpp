@@ -18,7 +18,8 @@ class Partitions {
 public:
     /// `signatures[d]` lists the signatures of depth d that get a partition. See matching_trees().
     static void put_into(Sections& sections, std::span<const Tree> trees,
-                         std::span<const std::vector<std::uint64_t>> signatures, std::size_t matching_trees);
+                         std::span<const std::vector<std::uint64_t>> signatures, std::size_t matching_trees = SIZE_MAX);
+    static void copy(const Sections& from, Sections& to);
 
     Partitions(const Sections& sections, const Columns& columns);
 

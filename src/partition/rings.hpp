@@ -35,11 +35,10 @@ public:
     const std::vector<std::uint8_t>& sizes(const Graph& graph);
 
 private:
-    void peel_trees(const Graph& graph);
     std::uint8_t smallest_ring(const Graph& graph, std::uint32_t source, std::uint32_t arc);
 
     std::vector<std::uint8_t> sizes_;
-    std::vector<std::uint32_t> seen_by_, queue_, open_arcs_;
+    std::vector<std::uint32_t> seen_by_, queue_;
 };
 
 }  // namespace claret

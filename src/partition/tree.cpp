@@ -11,18 +11,22 @@ namespace {
 
 class TreeGrower {
 public:
-    TreeGrower(std::span<const Example> examples, const Columns& columns, const GrowthOptions& options,
+    TreeGrower(std::span<const Chains> examples, const Columns& columns, const GrowthOptions& options,
                Random random)
-        : examples_(examples), columns_(columns), options_(options), random_(random) {
-        std::uint32_t labels = 0;
-        for (const Example& example : examples) labels = std::max(labels, example.label + 1);
-        label_counts_.resize(labels);
+        : examples_(examples), options_(options), random_(random) {
+        for (const Scope scope : {part_scope, relation_scope, chain_scope}) {
+            for (std::size_t column = 0; column < columns[scope].size(); ++column) {
+                const Node::Kind kind = columns[scope][column].categorical ? Node::equal : Node::at_most;
+                tests_[scope].push_back({.column = static_cast<std::uint16_t>(column), .scope = scope, .kind = kind});
+            }
+            if (scope != part_scope) tests_[scope].insert(tests_[scope].end(), tests_[scope - 1].begin(), tests_[scope - 1].end());
+        }
     }
 
     Tree grow() && {
         std::vector<Member> parts;
         for (std::uint32_t example = 0; example < examples_.size(); ++example) {
-            for (std::uint32_t part = 0; part < examples_[example].chains.part_count(); ++part) {
+            for (std::uint32_t part = 0; part < examples_[example].part_count(); ++part) {
                 parts.push_back({example, part});
             }
         }
@@ -40,11 +44,8 @@ private:
         bool just_extended = false;
     };
 
-    static constexpr std::size_t most_judged_chains = 512;
-    static constexpr int draws_per_test = 12;
-
     double value_of(const Member& member, const Node& test) const {
-        return examples_[member.example].chains.value(member.chain, test.scope, test.column);
+        return examples_[member.example].value(member.chain, test.scope, test.column);
     }
 
     void grow_below(std::uint32_t node, std::span<Member> members, Path path) {
@@ -53,7 +54,7 @@ private:
         const bool wants_to_extend =
             may_extend && !path.just_extended && random_.fraction() < KNOB(PEXT, 0.25);
         if (wants_to_extend && extend(node, members, path)) return;
-        const std::optional<Node> test = best_test(members, path);
+        const std::optional<Node> test = draw_test(members, path);
         if (!test) {
             if (may_extend && !wants_to_extend) extend(node, members, path);
             return;
@@ -74,7 +75,7 @@ private:
     bool extend(std::uint32_t node, std::span<const Member> members, Path path) {
         std::vector<Member> longer;
         for (const Member& member : members) {
-            const Chain& chain = examples_[member.example].chains.all()[member.chain];
+            const Chain& chain = examples_[member.example].all()[member.chain];
             for (auto next = chain.first_extension; next < chain.end_of_extensions; ++next) {
                 longer.push_back({member.example, next});
             }
@@ -87,82 +88,44 @@ private:
         return true;
     }
 
-    /// A test on a random column that tells two random chains apart, if they differ there.
-    std::optional<Node> draw_test(std::span<const Member> members, Path path) {
-        const int scopes = std::min(path.relations, 2) + 1;
-        Node test;
-        if (KNOB(BYSCOPE, 0)) {
-            test.scope = Scope(random_.below(scopes));
-            if (columns_[test.scope].empty()) return {};
-            test.column = random_.below(columns_[test.scope].size());
-        } else {
-            std::size_t column_count = 0;
-            for (int scope = 0; scope < scopes; ++scope) column_count += columns_[scope].size();
-            std::size_t column = random_.below(column_count);
-            for (; column >= columns_[test.scope].size(); test.scope = Scope(test.scope + 1))
-                column -= columns_[test.scope].size();
-            test.column = column;
-        }
-
-        double low = value_of(members[random_.below(members.size())], test), high = low;
+    /// Gives `test` a value that tells two random chains apart, if they differ in its column.
+    bool draw_value(std::span<const Member> members, Node& test) {
+        const std::size_t first = random_.below(members.size());
+        double low = value_of(members[first], test), high = low;
         const auto differ = [&] {
             if (std::isnan(low) || std::isnan(high)) return std::isnan(low) != std::isnan(high);
-            return std::abs(high / 2 - low / 2) > 1e-9 * (std::abs(high) + std::abs(low));
+            return std::abs(high / 2 - low / 2) > 1e-9 * (std::abs(high / 2) + std::abs(low / 2));
         };
-        for (int draw = 0; draw < KNOB(DRAWS, 4) && !differ(); ++draw)
-            high = value_of(members[random_.below(members.size())], test);
-        if (!differ()) return {};
+        for (int draw = 0; draw < KNOB(DRAWS, 4) && !differ(); ++draw) {
+            high = value_of(members[(first + 1 + random_.below(members.size() - 1)) % members.size()], test);
+        }
+        if (!differ()) return false;
         if (std::isnan(low)) std::swap(low, high);
-        test.kind = columns_[test.scope][test.column].categorical ? Node::equal : Node::at_most;
         // Not the midpoint, which on a grid is often a third value, so that rounding would decide.
-        test.value = test.kind == Node::equal || std::isnan(high)
-                         ? low
-                         : std::lerp(low, high, 0.25 + random_.fraction() / 2);
-        return test;
+        test.value = test.kind == Node::equal || std::isnan(high) ? low : std::lerp(low, high, 0.25 + random_.fraction() / 2);
+        return true;
     }
 
-    /// How well a test keeps labels apart: the Gini index, up to a constant and its sign.
-    double purity(std::span<const Member> members, const Node& test) {
-        const std::size_t stride = 1 + members.size() / most_judged_chains;
-        std::array<double, 2> sizes{}, squares{};
-        for (std::size_t i = 0; i < members.size(); i += stride) {
-            const bool side = test.passes(value_of(members[i], test));
-            squares[side] += 2 * label_counts_[examples_[members[i].example].label][side]++ + 1;
-            ++sizes[side];
+    /// Tries the columns that chains of this length have, in a random order.
+    std::optional<Node> draw_test(std::span<const Member> members, Path path) {
+        std::vector<Node>& tests = tests_[std::min<int>(path.relations, chain_scope)];
+        for (std::size_t tried = 0; tried < tests.size(); ++tried) {
+            std::swap(tests[tried], tests[tried + random_.below(tests.size() - tried)]);
+            if (draw_value(members, tests[tried])) return tests[tried];
         }
-        for (std::size_t i = 0; i < members.size(); i += stride)
-            label_counts_[examples_[members[i].example].label] = {};
-        return squares[0] / std::max(sizes[0], 1.0) + squares[1] / std::max(sizes[1], 1.0);
+        return {};
     }
 
-    std::optional<Node> best_test(std::span<const Member> members, Path path) {
-        std::optional<Node> best;
-        double best_purity = -1;
-        for (int draw = 0, found = 0;
-             found < options_.tests_per_split && draw < draws_per_test * options_.tests_per_split; ++draw) {
-            const std::optional<Node> test = draw_test(members, path);
-            if (!test) continue;
-            ++found;
-            const double candidate = options_.tests_per_split > 1 ? purity(members, *test) : 0;
-            if (candidate > best_purity) {
-                best_purity = candidate;
-                best = test;
-            }
-        }
-        return best;
-    }
-
-    std::span<const Example> examples_;
-    const Columns& columns_;
+    std::span<const Chains> examples_;
     const GrowthOptions& options_;
     Random random_;
     Tree tree_;
-    std::vector<std::array<std::uint32_t, 2>> label_counts_;
+    std::array<std::vector<Node>, 3> tests_;  // for chains of no, one and more relations
 };
 
 }  // namespace
 
-Tree grow_tree(std::span<const Example> examples, const Columns& columns, const GrowthOptions& options,
+Tree grow_tree(std::span<const Chains> examples, const Columns& columns, const GrowthOptions& options,
                std::uint64_t seed, std::uint64_t number) {
     return TreeGrower(examples, columns, options, Random(seed, number)).grow();
 }

@@ -27,21 +27,15 @@ struct Node {
 /// The root comes first, and each node before its children.
 using Tree = std::vector<Node>;
 
-struct Example {
-    Chains chains;
-    /// Splits separate chains with different labels: classes, or else the patterns themselves.
-    std::uint32_t label = 0;
-};
-
 struct GrowthOptions {
     int longest_chain = 3;
     std::size_t fewest_chains = 8;
     int most_splits = 12;
-    int tests_per_split = 1;
 };
 
-/// Grows one randomised tree on the examples' chains.
-Tree grow_tree(std::span<const Example> examples, const Columns& columns, const GrowthOptions& options,
+/// Grows one random tree on the examples' chains. It never looks at classes: splits chosen by them classify no
+/// better, and would make held-out patterns look easier than new ones are.
+Tree grow_tree(std::span<const Chains> examples, const Columns& columns, const GrowthOptions& options,
                std::uint64_t seed, std::uint64_t number);
 
 }  // namespace claret

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "support/knob.hpp"
 #include "support/minimise.hpp"
 
 namespace claret {
@@ -26,6 +27,8 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
     if (held_out.size() == 0) return prior;
     const bool several = labels.several_per_pattern();
     const auto count = static_cast<double>(held_out.size());
+    // Even without one held-out mistake, the next pattern may be one (Laplace's rule of succession).
+    const double doubt = 1 / (count + 2);
     std::vector<double> probabilities(held_out.classes);
 
     // The point is the log of the sharpness and the offset, both relative to the prior.
@@ -42,9 +45,10 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
             calibration.apply(scores, several, probabilities);
             for (std::size_t c = 0; c < scores.size(); ++c) {
                 const bool truth = labels.includes(held_out.labels[pattern], c);
-                if (truth || several)
-                    loss -= std::log(std::max(truth ? probabilities[c] : 1 - probabilities[c], least));
-                const double error = probabilities[c] - (truth ? 1 : 0);
+                const double target = (truth ? 1 - doubt : 0) + doubt / (several ? 2 : static_cast<double>(scores.size()));
+                loss -= target * std::log(std::max(probabilities[c], least));
+                if (several) loss -= (1 - target) * std::log(std::max(1 - probabilities[c], least));
+                const double error = probabilities[c] - target;
                 by_sharpness += error * scores[c];
                 by_offset += error;
             }
@@ -68,6 +72,18 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
     }
     merit.accuracy = static_cast<double>(right) / count;
     return calibration_at(point);
+}
+
+float typicality_of(std::span<const float> scores) {
+    float best = -1e9F, second = -1e9F, squares = 0;
+    for (const float score : scores) {
+        second = std::max(second, std::min(best, score));
+        best = std::max(best, score);
+        squares += score * score;
+    }
+    if (KNOB(TYP, 0) == 1) return best - second;
+    if (KNOB(TYP, 0) == 2) return -(squares - best * best + (1 - std::min(best, 1.F)) * (1 - std::min(best, 1.F)));
+    return best;
 }
 
 double fit_of(float typicality, std::span<const float> sorted_held_out) {

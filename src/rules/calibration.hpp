@@ -38,6 +38,9 @@ struct Calibration {
 /// overturn.
 Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels, Merit& merit);
 
+/// How typical of its best class the weighted rule finds a pattern with these scores.
+float typicality_of(std::span<const float> scores);
+
 /// The share of `sorted_held_out` that is no more typical. Without held-out patterns, the typicality itself.
 double fit_of(float typicality, std::span<const float> sorted_held_out);
 

@@ -24,6 +24,17 @@ void for_partition_ranges(std::span<const std::uint32_t> first_rows, const Work&
     });
 }
 
+template <class Work>
+void for_rows_of_each_partition(const TableLayout& layout, std::span<float> table, const Work& work) {
+    const std::size_t width = layout.width();
+    for_partition_ranges(layout.first_rows, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t partition = begin; partition < end; ++partition) {
+            const std::size_t first = layout.first_rows[partition], rows = layout.first_rows[partition + 1] - first;
+            if (rows > 0) work(table.subspan(first * width, rows * width), width);
+        }
+    });
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions) {
@@ -59,6 +70,10 @@ void TableLayout::score(const float* table, std::span<const Count> counts, std::
     }
 }
 
+void TableLayout::score_all(const float* table, const CountRows& rows, std::span<float> scores) const {
+    parallel_each(rows.size(), [&](std::size_t i) { score(table, rows[i], scores.subspan(i * classes, classes)); });
+}
+
 void TableLayout::scatter(const CountRows& rows, std::span<const float> amounts,
                           std::span<float> table) const {
     std::vector<std::array<float, 2>> scales(rows.size());
@@ -88,26 +103,23 @@ void TableLayout::scatter(const CountRows& rows, std::span<const float> amounts,
 }
 
 void TableLayout::to_table(std::span<float> steps) const {
-    const std::size_t row_width = width();
-    for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t partition = begin; partition < end; ++partition) {
-            const std::size_t first = first_rows[partition] * row_width,
-                              last = first_rows[partition + 1] * row_width;
-            for (std::size_t i = first; i < std::min(first + row_width, last); ++i) steps[i] *= first_step;
-            for (std::size_t i = first + row_width; i < last; ++i) steps[i] += steps[i - row_width];
-        }
+    for_rows_of_each_partition(*this, steps, [](std::span<float> rows, std::size_t row_width) {
+        for (float& step : rows.first(row_width)) step *= first_step;
+        for (std::size_t i = row_width; i < rows.size(); ++i) rows[i] += rows[i - row_width];
     });
 }
 
 void TableLayout::to_steps(std::span<float> table) const {
-    const std::size_t row_width = width();
-    for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t partition = begin; partition < end; ++partition) {
-            const std::size_t first = first_rows[partition] * row_width,
-                              last = first_rows[partition + 1] * row_width;
-            for (std::size_t i = last; i-- > first + row_width;) table[i - row_width] += table[i];
-            for (std::size_t i = first; i < std::min(first + row_width, last); ++i) table[i] *= first_step;
-        }
+    for_rows_of_each_partition(*this, table, [](std::span<float> rows, std::size_t row_width) {
+        for (std::size_t i = rows.size(); i-- > row_width;) rows[i - row_width] += rows[i];
+        for (float& step : rows.first(row_width)) step *= first_step;
+    });
+}
+
+void TableLayout::from_table(std::span<float> table) const {
+    for_rows_of_each_partition(*this, table, [](std::span<float> rows, std::size_t row_width) {
+        for (std::size_t i = rows.size(); i-- > row_width;) rows[i] -= rows[i - row_width];
+        for (float& step : rows.first(row_width)) step /= first_step;
     });
 }
 

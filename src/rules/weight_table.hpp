@@ -24,6 +24,8 @@ struct TableLayout {
     /// learned.
     void score(const float* table, std::span<const Count> counts, std::span<float> scores) const;
 
+    void score_all(const float* table, const CountRows& rows, std::span<float> scores) const;
+
     /// The transpose of score(): adds each pattern's `amounts`, one for each class, to the rows that it would
     /// read.
     void scatter(const CountRows& rows, std::span<const float> amounts, std::span<float> table) const;
@@ -33,6 +35,8 @@ struct TableLayout {
     /// of learned patterns in the sum of w(L, C) k(U, L) into the table that gives the same scores.
     void to_table(std::span<float> steps) const;
     void to_steps(std::span<float> table) const;
+    /// Undoes to_table().
+    void from_table(std::span<float> table) const;
 };
 
 std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions);

@@ -1,5 +1,7 @@
 #include "search/database.hpp"
 
+#include "support/parallel.hpp"
+
 namespace claret {
 namespace {
 
@@ -19,17 +21,16 @@ Tracer& local_tracer() {
     return tracer;
 }
 
-ChainsByExtensions chains_by_extensions(std::span<const Count> counts, const Partitions& partitions) {
-    ChainsByExtensions chains{};
-    for (const Count& count : counts) chains[partitions.extensions(count.partition)] += count.chains;
-    return chains;
-}
-
-void Database::put_index(Sections& sections, const CountRows& rows, const Partitions& partitions,
-                         const Cost& cost) {
-    std::vector<double> masses;
-    masses.reserve(rows.size());
-    for (const auto& row : rows) masses.push_back(cost.mass(chains_by_extensions(row, partitions)));
+void Database::put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions, const Cost& cost,
+                         const Progress& progress) {
+    const std::size_t size = PatternStore(sections).size();
+    if (size > most_exactly_searched) {
+        return sections.put("masses", SketchIndex::put_into(sections, size, counts_of, partitions, cost, progress));
+    }
+    CountRows rows(size);
+    std::vector<double> masses(size);
+    const auto count = [&](std::size_t i) { masses[i] = cost.mass(chains_by_extensions(rows[i] = counts_of(i), partitions)); };
+    parallel_each(size, count, progress, "indexing");
     sections.put("masses", std::move(masses));
     CountIndex::put_into(sections, rows, partitions.size());
 }
@@ -39,12 +40,34 @@ Database::Database(const Sections& sections, const Schema& schema, const Partiti
     : schema_(schema),
       partitions_(partitions),
       store_(sections),
-      index_(sections, size(), partitions.size()),
+      sections_(sections),
       masses_(sections.get<double>("masses").view(0, size())),
       labels_(sections.get<std::uint32_t>("labels").view(0, size())),
       remembered_(size()) {
     sections.get<std::uint32_t>("labels").require(std::ranges::max(labels_) < label_count,
                                                   "a pattern has an unknown class");
+    if (SketchIndex::is_in(sections)) {
+        sketches_.emplace(sections_, size(), partitions);
+    } else {
+        index_.emplace(sections_, size(), partitions.size());
+    }
+}
+
+void Database::overlaps(std::span<const Count> counts, const Cost& cost, bool everyone, std::vector<Overlap>& found) const {
+    if (sketches_) sketches_->overlaps(counts, cost, everyone, found);
+    if (!index_) return;
+    thread_local std::array<std::vector<Count>, max_chain_relations> by_extensions;
+    thread_local std::vector<std::uint32_t> shared;
+    for (auto& some : by_extensions) some.clear();
+    for (const Count& count : counts) by_extensions[partitions_.extensions(count.partition)].push_back(count);
+    found.resize(size());
+    for (std::uint32_t pattern = 0; pattern < found.size(); ++pattern) found[pattern] = {pattern, 0};
+    for (int extensions = 0; extensions < max_chain_relations; ++extensions) {
+        if (by_extensions[extensions].empty()) continue;
+        index_->shared_chains(by_extensions[extensions], shared);
+        const double weight = 1 / cost.branching(extensions);
+        for (Overlap& overlap : found) overlap.shared_mass += shared[overlap.pattern] * weight;
+    }
 }
 
 std::shared_ptr<const Traced> Database::traced(std::size_t index) const {

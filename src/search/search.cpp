@@ -7,38 +7,24 @@
 namespace claret {
 
 void Search::start(const Database& database, const Cost& cost, const Footprint& unknown,
-                   std::optional<std::uint32_t> left_out) {
+                   SearchScope scope) {
     database_ = &database;
     cost_ = &cost;
     in_matcher_.reset();
     top_.reset();
     matchings_ = 0;
     matcher_.start(unknown, database.partitions());
-    bound_by_counts(unknown, left_out);
-}
-
-void Search::bound_by_counts(const Footprint& unknown, std::optional<std::uint32_t> left_out) {
-    const Partitions& partitions = database_->partitions();
-    const double own_mass = cost_->mass(chains_by_extensions(unknown.counts, partitions));
-    const auto masses = database_->masses();
-    candidates_.resize(masses.size());
-    for (std::uint32_t pattern = 0; pattern < masses.size(); ++pattern) {
-        candidates_[pattern] = {pattern, false, 0, own_mass + masses[pattern], 0};
+    database.overlaps(unknown.counts, cost, scope.everyone, overlaps_);
+    const double own_mass = cost.mass(chains_by_extensions(unknown.counts, database.partitions()));
+    const auto masses = database.masses();
+    candidates_.resize(overlaps_.size());
+    Candidate* next = candidates_.data();
+    for (const auto [pattern, shared_mass] : overlaps_) {
+        const double pair_mass = own_mass + masses[pattern];
+        *next = {pattern, false, shared_mass, pair_mass, cost.log_probability(pair_mass, shared_mass)};
+        next += pattern == scope.left_out ? 0 : 1;
     }
-    for (auto& counts : counts_by_extensions_) counts.clear();
-    for (const Count& count : unknown.counts)
-        counts_by_extensions_[partitions.extensions(count.partition)].push_back(count);
-    for (int extensions = 0; extensions < max_chain_relations; ++extensions) {
-        if (counts_by_extensions_[extensions].empty()) continue;
-        database_->index().shared_chains(counts_by_extensions_[extensions], shared_chains_);
-        const double weight = 1 / cost_->branching(extensions);
-        for (Candidate& candidate : candidates_)
-            candidate.shared_mass += shared_chains_[candidate.pattern] * weight;
-    }
-    if (left_out) candidates_.erase(candidates_.begin() + *left_out);
-    for (Candidate& candidate : candidates_) {
-        candidate.log_probability = cost_->log_probability(candidate.pair_mass, candidate.shared_mass);
-    }
+    candidates_.resize(next - candidates_.data());
 }
 
 void Search::match(Candidate& candidate) {

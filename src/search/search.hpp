@@ -7,6 +7,13 @@
 
 namespace claret {
 
+struct SearchScope {
+    /// A learned pattern to pass over.
+    std::optional<std::uint32_t> left_out{};
+    /// Considers every pattern, even where the database would make a shortlist.
+    bool everyone = false;
+};
+
 /// Scores the learned patterns against one unknown pattern. Counts alone give an upper bound on each p(U, L);
 /// the matching then runs only for patterns that their bound cannot rule out. Keep one for each thread.
 class Search {
@@ -19,9 +26,8 @@ public:
         double log_probability;
     };
 
-    /// All arguments must outlive the search. `left_out` is a learned pattern to pass over.
-    void start(const Database& database, const Cost& cost, const Footprint& unknown,
-               std::optional<std::uint32_t> left_out = {});
+    /// All arguments must outlive the search.
+    void start(const Database& database, const Cost& cost, const Footprint& unknown, SearchScope scope = {});
 
     /// The best `count` patterns, best first, by log p(U, L) plus the bonus for their label, if bonuses are
     /// given. A pattern with the same counts as the unknown one comes before all others.
@@ -54,7 +60,6 @@ private:
         double same = 0, other = 0;
     };
 
-    void bound_by_counts(const Footprint& unknown, std::optional<std::uint32_t> left_out);
     void match(Candidate& candidate);
     template <class IsSettled>
     void settle(const IsSettled& is_settled);
@@ -67,8 +72,7 @@ private:
     std::vector<Candidate> candidates_;
     std::optional<Candidate> top_;
     std::vector<Ranked> queue_;
-    std::array<std::vector<Count>, max_chain_relations> counts_by_extensions_;
-    std::vector<std::uint32_t> shared_chains_;
+    std::vector<Overlap> overlaps_;
 };
 
 }  // namespace claret

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#define HWY_WANT_AVX3_DL  // the processors that count bits in vectors
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -87,6 +88,56 @@ void sum_rows_with(const float* table, std::span<const std::uint32_t> offsets, s
     sum_row_slices<row_alignment>(table, offsets, sums, done);
 }
 
+void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, std::size_t end, const Sketch& query,
+                             std::uint64_t limit, std::vector<std::uint64_t>& near) {
+    const hn::CappedTag<std::uint64_t, sketch_group> lanes;
+    const Sketch words = query;
+    for (std::size_t pattern = first; pattern < end; pattern += hn::Lanes(lanes)) {
+        const std::uint64_t* group = sketches + sketch_position(pattern, 0);
+        auto distances = hn::Zero(lanes);
+        for (std::size_t word = 0; word < sketch_words; ++word) {
+            __builtin_prefetch(group + (word + 4 * sketch_words) * sketch_group);
+            const auto differences = hn::Xor(hn::LoadU(lanes, group + word * sketch_group), hn::Set(lanes, words[word]));
+            distances = hn::Add(distances, hn::PopulationCount(differences));
+        }
+        if (hn::AllFalse(lanes, hn::Lt(distances, hn::Set(lanes, limit)))) continue;
+        std::array<std::uint64_t, sketch_group> each{};
+        hn::StoreU(distances, lanes, each.data());
+        for (std::size_t i = 0; i < std::min(hn::Lanes(lanes), end - pattern); ++i) {
+            if (each[i] < limit) near.push_back(each[i] << 32U | (pattern + i));
+        }
+    }
+}
+
+template <class Lanes>
+void add_shared_slices(Lanes lanes, std::span<const std::uint32_t>& row, std::span<const std::uint32_t> own,
+                       std::array<std::uint64_t, 4>& sums) {
+    const hn::RebindToSigned<Lanes> indices;
+    const auto last = hn::Set(lanes, own.size() - 1), many = hn::Set(lanes, 255), kind_bits = hn::Set(lanes, 3);
+    auto sum0 = hn::Zero(lanes), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+    for (; row.size() >= hn::Lanes(lanes); row = row.subspan(hn::Lanes(lanes))) {
+        const auto entries = hn::LoadU(lanes, row.data()), theirs = hn::And(entries, many);
+        const auto found = hn::GatherIndex(lanes, own.data(), hn::BitCast(indices, hn::Min(hn::ShiftRight<8>(entries), last)));
+        const auto ours = hn::ShiftRight<2>(found), kinds = hn::And(found, kind_bits);
+        const auto shared = hn::IfThenElse(hn::Eq(theirs, many), ours, hn::Min(ours, theirs));
+        sum0 = hn::Add(sum0, hn::IfThenElseZero(hn::Eq(kinds, hn::Set(lanes, 0)), shared));
+        sum1 = hn::Add(sum1, hn::IfThenElseZero(hn::Eq(kinds, hn::Set(lanes, 1)), shared));
+        sum2 = hn::Add(sum2, hn::IfThenElseZero(hn::Eq(kinds, hn::Set(lanes, 2)), shared));
+        sum3 = hn::Add(sum3, hn::IfThenElseZero(hn::Eq(kinds, kind_bits), shared));
+    }
+    sums[0] += hn::GetLane(hn::SumOfLanes(lanes, sum0));
+    sums[1] += hn::GetLane(hn::SumOfLanes(lanes, sum1));
+    sums[2] += hn::GetLane(hn::SumOfLanes(lanes, sum2));
+    sums[3] += hn::GetLane(hn::SumOfLanes(lanes, sum3));
+}
+
+std::array<std::uint64_t, 4> shared_with_row_with(std::span<const std::uint32_t> row, std::span<const std::uint32_t> own) {
+    std::array<std::uint64_t, 4> sums{};
+    add_shared_slices(hn::ScalableTag<std::uint32_t>(), row, own, sums);
+    add_shared_slices(hn::CappedTag<std::uint32_t, 1>(), row, own, sums);
+    return sums;
+}
+
 }  // namespace claret::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -96,6 +147,17 @@ namespace claret {
 HWY_EXPORT(drain_tally_with);
 HWY_EXPORT(add_capped_columns_with);
 HWY_EXPORT(sum_rows_with);
+HWY_EXPORT(list_near_sketches_with);
+HWY_EXPORT(shared_with_row_with);
+
+void list_near_sketches(const std::uint64_t* sketches, std::size_t first, std::size_t end, const Sketch& query,
+                        std::uint64_t limit, std::vector<std::uint64_t>& near) {
+    HWY_DYNAMIC_DISPATCH(list_near_sketches_with)(sketches, first, end, query, limit, near);
+}
+
+std::array<std::uint64_t, 4> shared_with_row(std::span<const std::uint32_t> row, std::span<const std::uint32_t> own) {
+    return HWY_DYNAMIC_DISPATCH(shared_with_row_with)(row, own);
+}
 
 std::size_t drain_tally(std::uint32_t* tally, std::uint8_t* touched, std::size_t first_group,
                         std::size_t end_group, std::uint32_t* positions, std::uint32_t* values) {

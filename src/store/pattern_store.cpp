@@ -122,11 +122,6 @@ void PatternStoreBuilder::add(const Pattern& pattern) {
     starts_.push_back(bytes_.size());
 }
 
-void PatternStoreBuilder::add_packed(std::string_view bytes) {
-    bytes_ += bytes;
-    starts_.push_back(bytes_.size());
-}
-
 void PatternStoreBuilder::put_into(Sections& sections) && {
     sections.put("patterns", std::move(bytes_));
     sections.put("pattern starts", std::move(starts_));

@@ -9,9 +9,6 @@ namespace claret {
 class PatternStoreBuilder {
 public:
     void add(const Pattern& pattern);
-    /// Adds what PatternStore::packed() returned.
-    void add_packed(std::string_view bytes);
-    std::size_t size() const { return starts_.size() - 1; }
     void put_into(Sections& sections) &&;
 
 private:

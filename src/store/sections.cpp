@@ -51,10 +51,6 @@ std::size_t payload_offset(const Head& head) {
     return aligned(sizeof(Head) + head.section_count * sizeof(DirectoryEntry));
 }
 
-std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
-    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
 template <class T>
 std::string_view bytes_of(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
@@ -68,6 +64,10 @@ T value_at(std::string_view file, std::size_t offset) {
 }
 
 }  // namespace
+
+std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
 
 /// Owns a model's bytes and remembers which blocks have been found sound.
 class BlockChecker {

@@ -14,6 +14,9 @@ namespace claret {
 
 inline constexpr std::uint32_t model_format_version = 1;
 
+/// XXH3, 64 bits.
+std::uint64_t checksum(std::string_view bytes, std::uint64_t seed);
+
 class BlockChecker;
 
 /// A section's bytes, in memory or in a mapped file. A file's blocks are verified the first time they are
@@ -27,8 +30,6 @@ public:
     std::size_t size() const { return bytes_.size(); }
     /// Throws InputError if the range is damaged or lies outside the section.
     std::string_view read(std::size_t offset, std::size_t count) const;
-    /// For prefetching only.
-    const char* unchecked_address(std::size_t offset) const { return bytes_.data() + offset; }
     /// Throws the InputError of a damaged model unless `holds`.
     void require(bool holds, std::string_view what) const {
         if (!holds) fail(what);

@@ -1,6 +1,9 @@
 #include "support/output.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -19,13 +22,24 @@ AtomicFile::AtomicFile(const fs::path& target) : target_(target) {
     const fs::file_status status = fs::status(target, absent);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
         file_ = std::fopen(target.c_str(), "wbe");
-    } else {
-        if (fs::is_symlink(target, absent)) target_ = fs::weakly_canonical(target);
-        temporary_ = target_.parent_path() / fmt::format(".claret-{:08x}.tmp", std::random_device{}());
-        file_ = std::fopen(temporary_.c_str(), "wbxe");
-        if (file_ != nullptr && fs::exists(status)) fs::permissions(temporary_, status.permissions(), absent);
+        if (file_ == nullptr) fail();
+        return;
     }
+    if (fs::is_symlink(target, absent)) target_ = fs::weakly_canonical(target);
+    // Only a trial: the file is made at the first write, so that a kill during long work leaves nothing behind.
+    open_temporary();
+    std::fclose(std::exchange(file_, nullptr));
+    unlink(std::exchange(temporary_, {}).c_str());
+}
+
+void AtomicFile::open_temporary() {
+    const fs::path name = target_.parent_path() / fmt::format(".claret-{:08x}.tmp", std::random_device{}());
+    file_ = std::fopen(name.c_str(), "wbxe");
     if (file_ == nullptr) fail();
+    temporary_ = name;
+    std::error_code absent;
+    const fs::file_status status = fs::status(target_, absent);
+    if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), absent);
 }
 
 AtomicFile::~AtomicFile() {
@@ -34,10 +48,12 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
+    if (file_ == nullptr) open_temporary();
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
 }
 
 void AtomicFile::commit() {
+    if (file_ == nullptr) open_temporary();
     if (std::fflush(file_) != 0 || (!temporary_.empty() && fsync(fileno(file_)) != 0)) fail();
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
@@ -46,6 +62,24 @@ void AtomicFile::commit() {
 
 void AtomicFile::fail() const {
     throw InputError(fmt::format("{}: cannot write: {}", target_.string(), std::strerror(errno)));
+}
+
+// The writer before us replaces the file that we waited for, so we go on to wait for the new one.
+FileTurn::FileTurn(const fs::path& path) {
+    struct stat held {}, current {};
+    do {
+        close(descriptor_);
+        descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+        if (descriptor_ < 0 || flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &held) != 0 || stat(path.c_str(), &current) != 0) {
+            const std::string cause = std::strerror(errno);
+            close(descriptor_);
+            throw InputError(fmt::format("{}: cannot open for an update: {}", path.string(), cause));
+        }
+    } while (held.st_ino != current.st_ino);
+}
+
+FileTurn::~FileTurn() {
+    close(descriptor_);
 }
 
 void write_file(const fs::path& target, std::string_view bytes) {

@@ -20,11 +20,24 @@ public:
     void commit();
 
 private:
+    void open_temporary();
     [[noreturn]] void fail() const;
 
     std::filesystem::path target_;
     std::filesystem::path temporary_;  // empty for a device or pipe, which is written directly
     std::FILE* file_ = nullptr;
+};
+
+/// Waits until no other FileTurn, in any process, holds the file that is now at `path`, and then holds it.
+class FileTurn {
+public:
+    explicit FileTurn(const std::filesystem::path& path);
+    ~FileTurn();
+    FileTurn(const FileTurn&) = delete;
+    FileTurn& operator=(const FileTurn&) = delete;
+
+private:
+    int descriptor_ = -1;
 };
 
 void write_file(const std::filesystem::path& target, std::string_view bytes);
