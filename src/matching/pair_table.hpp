@@ -8,7 +8,7 @@ namespace claret {
 
 /// A value for each pair of a learned and an unknown part, at first zero. Large patterns store only the pairs
 /// used.
-template <class T>
+template <class T, std::size_t most_dense_cells = std::size_t{1} << 20U>
 class PairTable {
 public:
     void reset(std::size_t learned_parts, std::size_t unknown_parts) {
@@ -23,9 +23,14 @@ public:
         return is_dense_ ? dense_[cell] : sparse_[cell];
     }
 
-private:
-    static constexpr std::size_t most_dense_cells = std::size_t{1} << 20U;
+    T at(std::uint32_t learned, std::uint32_t unknown) const {
+        const std::size_t cell = learned * columns_ + unknown;
+        if (is_dense_) return dense_[cell];
+        const auto found = sparse_.find(cell);
+        return found == sparse_.end() ? T{} : found->second;
+    }
 
+private:
     std::size_t columns_ = 0;
     bool is_dense_ = true;
     std::vector<T> dense_;
