@@ -16,7 +16,7 @@ ExactSearch::ExactSearch(const std::vector<Outline>& learned, const Schema& sche
 
 Places ExactSearch::find(const Outline& scene, std::size_t limit, const Progress& progress) const {
     Places places;
-    ExactScene prepared{scene};
+    ExactScene prepared(scene);
     std::size_t done = 0;
     for (const auto& [columns, members] : groups_) {
         const ChainCounts chains(scene, columns);
@@ -24,8 +24,8 @@ Places ExactSearch::find(const Outline& scene, std::size_t limit, const Progress
             ++done;
             if (places.list.size() > limit || !needs_[index].met_by(chains)) continue;
             subgraphs_[index]
-                .get(learned_[index], columns)
-                .find_in(prepared, chains, needs_[index], index, limit, places);
+                .get(learned_[index], columns, needs_[index])
+                .find_in(prepared, chains, index, limit, places);
             report(progress, "patterns sought:", done, learned_.size());
         }
     }

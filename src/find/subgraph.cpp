@@ -5,87 +5,44 @@
 #include <numeric>
 #include <queue>
 
+#include "find/equality.hpp"
+
 namespace claret::find {
 namespace {
 
 /// VF2 scans the whole graph at each step, so a larger scene is searched one neighbourhood at a time.
 constexpr std::uint32_t largest_whole_scene = 200;
-constexpr std::int64_t steps_per_search = 200'000'000, steps_per_scene_part = 5'000;
+constexpr std::int64_t effort_per_search = 1'000'000'000, effort_per_symmetry = 100'000,
+                       effort_per_scene_part = 5'000;
+/// Beyond these, leaves stay in the trunk and symmetries go unused, which only costs time.
+constexpr std::size_t most_leaves = 1'000, most_symmetry_tests = 2'000;
 
-bool values_equal(Row learned, Row scene) {
-    for (std::size_t column = 0; column < learned.size(); ++column) {
-        if (learned[column] != scene[column] && !std::isnan(learned[column])) return false;
-    }
-    return true;
-}
-
-/// Whether each learned arc can have an equal arc of the scene to itself: a matching by augmenting paths.
-bool arcs_fit(const Outline& learned, const Link& needed, const Outline& scene, const Link& held) {
-    if (needed.arc_count > held.arc_count) return false;
-    const auto wanted = learned.arcs(needed), offered = scene.arcs(held);
-    const auto equal = [&](std::uint32_t i, std::uint32_t j) {
-        return values_equal(learned.relation(wanted[i]), scene.relation(offered[j]));
-    };
-    if (offered.size() <= 1) return wanted.empty() || equal(0, 0);
-    std::vector<std::uint32_t> owners(offered.size(), no_part), seen_by = owners;
-    const auto place = [&](const auto& self, std::uint32_t arc, std::uint32_t round) -> bool {
-        for (const bool displace : {false, true}) {
-            for (std::uint32_t j = 0; j < offered.size(); ++j) {
-                if ((owners[j] != no_part) != displace || seen_by[j] == round || !equal(arc, j)) continue;
-                seen_by[j] = round;
-                if (displace && !self(self, owners[j], round)) continue;
-                owners[j] = arc;
-                return true;
-            }
-        }
-        return false;
-    };
-    for (std::uint32_t arc = 0; arc < wanted.size(); ++arc) {
-        if (!place(place, arc, arc)) return false;
-    }
-    return true;
-}
-
-/// A null link is one without arcs.
-bool link_fits(const Outline& learned, const Link* needed, const Outline& scene, const Link* held) {
-    return needed == nullptr || (held != nullptr && arcs_fit(learned, *needed, scene, *held) &&
-                                 arcs_fit(learned, learned.reverse(*needed), scene, scene.reverse(*held)));
-}
-
-bool are_twins(const Outline& outline, std::uint32_t a, std::uint32_t b) {
-    const auto covers = [&](std::uint32_t from, std::uint32_t onto) {
-        return values_equal(outline.part(from), outline.part(onto)) &&
-               std::ranges::all_of(outline.links(from), [&](const Link& link) {
-                   const std::uint32_t to = link.to == a ? b : link.to == b ? a : link.to;
-                   return link_fits(outline, &link, outline, outline.link(onto, to));
-               });
-    };
-    return outline.links(a).size() == outline.links(b).size() && covers(a, b) && covers(b, a);
-}
-
-std::vector<std::uint32_t> all_parts(const Outline& outline) {
-    std::vector<std::uint32_t> parts(outline.size());
-    std::iota(parts.begin(), parts.end(), 0);
-    return parts;
-}
-
-/// Vertex i is `parts[i]`, which are sorted.
-Skeleton skeleton_of(const Outline& outline, const std::vector<std::uint32_t>& parts) {
+/// Vertex i is `parts[i]`, and `vertex_of` is the inverse, or no_part.
+template <class VertexOf>
+Skeleton skeleton_of(const Outline& outline, const std::vector<std::uint32_t>& parts,
+                     const VertexOf& vertex_of) {
     Skeleton skeleton(parts.size());
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (outline.links(parts[i]).size() > parts.size()) {
-            for (std::size_t j = 0; j < i; ++j) {
-                if (outline.link(parts[i], parts[j]) != nullptr) boost::add_edge(i, j, skeleton);
+    for (std::uint32_t low = 0; low < parts.size(); ++low) {
+        if (outline.links(parts[low]).size() > parts.size()) {
+            for (std::uint32_t high = low + 1; high < parts.size(); ++high) {
+                if (const Link* link = outline.link(parts[low], parts[high]))
+                    boost::add_edge(low, high, link, skeleton);
             }
             continue;
         }
-        for (const Link& link : outline.links(parts[i])) {
-            if (link.to >= parts[i]) break;
-            const auto other = std::ranges::lower_bound(parts, link.to);
-            if (*other == link.to) boost::add_edge(i, other - parts.begin(), skeleton);
+        for (const Link& link : outline.links(parts[low])) {
+            const std::uint32_t high = vertex_of(link.to);
+            if (high > low && high < parts.size()) boost::add_edge(low, high, &link, skeleton);
         }
     }
     return skeleton;
+}
+
+Skeleton skeleton_of_sorted(const Outline& outline, const std::vector<std::uint32_t>& parts) {
+    return skeleton_of(outline, parts, [&](std::uint32_t part) -> std::uint32_t {
+        const auto found = std::ranges::lower_bound(parts, part);
+        return found != parts.end() && *found == part ? found - parts.begin() : no_part;
+    });
 }
 
 void sort_distinct(std::vector<std::uint32_t>& parts) {
@@ -95,175 +52,276 @@ void sort_distinct(std::vector<std::uint32_t>& parts) {
 
 }  // namespace
 
+ExactScene::ExactScene(const Outline& scene) : outline(scene), parts(scene.size()), used(scene.size()) {
+    std::iota(parts.begin(), parts.end(), 0);
+}
+
 /// The search for one learned pattern in one scene.
 class Subgraph::Verifier {
 public:
-    Verifier(const Subgraph& subgraph, const Outline& scene, const ChainCounts& chains,
-             const ChainNeeds& needs, std::size_t room)
+    /// The first steps are tried only at their `pins`.
+    Verifier(const Subgraph& subgraph, ExactScene& scene, const ChainCounts& chains, std::size_t room,
+             std::int64_t effort, Images pins = {})
         : subgraph_(subgraph),
-          learned_(subgraph.learned_),
-          scene_(scene),
+          steps_(subgraph.steps_),
+          shared_(scene),
+          scene_(scene.outline),
           chains_(chains),
-          needs_(needs),
           room_(room),
-          steps_(steps_per_search + steps_per_scene_part * scene.size()) {}
-
-    bool every_part_has_a_candidate() const {
-        return std::ranges::all_of(subgraph_.order_, [&](std::uint32_t part) {
-            std::uint32_t at = 0;
-            while (at < scene_.size() && !needs_.met_at(part, chains_, at)) ++at;
-            return at < scene_.size();
-        });
+          effort_(effort),
+          pins_(std::move(pins)),
+          images_(steps_.size()) {
+        shared_.rows.clear();
     }
 
-    /// With a root, the first learned part is tried there alone.
-    void search(const Skeleton& skeleton, const std::vector<std::uint32_t>& parts,
-                std::uint32_t root = no_part) {
-        // VF2 goes depth first, so a placed part lies where it was last admitted.
-        Images images(learned_.size(), no_part);
-        const auto part_fits = [&](std::size_t part, std::size_t vertex) {
-            const std::uint32_t at = parts[vertex], twin = subgraph_.twins_[part],
-                                parent = subgraph_.parents_[part];
-            --steps_;
-            if (stopped() || (root != no_part && part == subgraph_.order_[0] && at != root)) return false;
-            if (twin != no_part && at < images[twin]) return false;
-            if (parent != no_part && scene_.link(images[parent], at) == nullptr) return false;
-            if (!admits(part, at)) return false;
-            steps_ -= static_cast<std::int64_t>(parts.size()) + 20;
-            images[part] = at;
+    void run() {
+        if (scene_.size() <= largest_whole_scene) {
+            if (!shared_.whole) shared_.whole = skeleton_of(scene_, shared_.parts, std::identity());
+            search(*shared_.whole, shared_.parts);
+        } else if (pins_.empty() && is_connected()) {
+            search_around_each_root();
+        } else {
+            std::vector<std::uint32_t> parts = shared_.parts;
+            std::erase_if(parts, [&](std::uint32_t at) {
+                return std::ranges::none_of(subgraph_.trunk_,
+                                            [&](std::size_t i) { return admits(steps_[i], at); });
+            });
+            search(skeleton_of_sorted(scene_, parts), parts);
+        }
+        drop_repeats();
+    }
+
+    bool stopped() const { return effort_ < 0 || distinct_ > room_; }
+    /// One for each set of parts, in the order of the sets.
+    const std::vector<std::size_t>& found() const { return found_; }
+    Images mapping(std::size_t row) const {
+        const auto first = shared_.rows.begin() + row + steps_.size();
+        return {first, first + steps_.size()};
+    }
+
+private:
+    bool is_connected() const { return std::ranges::count(steps_, no_part, &Step::parent) == 1; }
+
+    bool admits(const Step& step, std::uint32_t at) const {
+        return subgraph_.needs_.met_at(step.part, chains_, at) &&
+               values_equal(subgraph_.learned_.part(step.part), scene_.part(at)) &&
+               (step.loop == nullptr ||
+                link_fits(subgraph_.learned_, step.loop, scene_, scene_.link(at, at)));
+    }
+
+    bool keeps_order(std::size_t i, std::uint32_t at) const {
+        return (steps_[i].above == no_part || at > images_[steps_[i].above]) &&
+               (i >= pins_.size() || at == pins_[i]);
+    }
+
+    // VF2 goes depth first, so a placed part lies where it was last admitted.
+    void search(const Skeleton& skeleton, const std::vector<std::uint32_t>& parts) {
+        const Skeleton& trunk = subgraph_.skeleton_;
+        const auto part_fits = [&](std::size_t i, std::size_t vertex) {
+            const std::uint32_t at = parts[vertex];
+            if (steps_[i].parent != no_part && scene_.link(images_[steps_[i].parent], at) == nullptr)
+                return false;
+            if (!keeps_order(i, at) || !admits(steps_[i], at) || stopped()) return false;
+            effort_ -= std::ssize(parts) + 20;
+            images_[i] = at;
             return true;
         };
         const auto edge_fits = [&](Skeleton::edge_descriptor needed, Skeleton::edge_descriptor held) {
-            return link_fits(
-                learned_,
-                learned_.link(source(needed, subgraph_.skeleton_), target(needed, subgraph_.skeleton_)),
-                scene_, scene_.link(parts[source(held, skeleton)], parts[target(held, skeleton)]));
+            if (source(needed, trunk) > target(needed, trunk)) return true;  // each edge comes both ways
+            const bool rising = source(held, skeleton) < target(held, skeleton);
+            return link_fits(subgraph_.learned_, trunk[needed], scene_,
+                             rising ? skeleton[held] : &scene_.reverse(*skeleton[held]));
         };
-        const auto keep = [&](const auto&, const auto&) {
-            Images set = images;
-            std::ranges::sort(set);
-            found.try_emplace(std::move(set), images);
+        const auto complete = [&](const auto&, const auto&) {
+            for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 1;
+            add_leaves(subgraph_.trunk_.size());
+            for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 0;
             return !stopped();
         };
-        boost::vf2_subgraph_mono(subgraph_.skeleton_, skeleton, keep,
-                                 get(boost::vertex_index, subgraph_.skeleton_),
-                                 get(boost::vertex_index, skeleton), subgraph_.order_, edge_fits, part_fits);
+        boost::vf2_subgraph_mono(trunk, skeleton, complete, get(boost::vertex_index, trunk),
+                                 get(boost::vertex_index, skeleton), subgraph_.trunk_, edge_fits, part_fits);
     }
 
-    void search_in_pieces() {
-        if (std::ranges::count(subgraph_.parents_, no_part) > 1) {
-            std::vector<std::uint32_t> parts = all_parts(scene_);
-            std::erase_if(parts, [&](std::uint32_t at) {
-                return std::ranges::none_of(subgraph_.order_,
-                                            [&](std::uint32_t part) { return admits(part, at); });
-            });
-            return search(skeleton_of(scene_, parts), parts);
+    void add_leaves(std::size_t i) {
+        if (i == steps_.size()) return keep();
+        const Step& step = steps_[i];
+        const std::span<const Link> links = scene_.links(images_[step.parent]);
+        effort_ -= std::ssize(links);
+        for (std::size_t n = 0; n + step.leaves_above < links.size() && !stopped(); ++n) {
+            const std::uint32_t at = links[n].to;
+            if (shared_.used[at] != 0 || !keeps_order(i, at) ||
+                !values_equal(subgraph_.learned_.part(step.part), scene_.part(at)) ||
+                !link_fits(subgraph_.learned_, step.from_parent, scene_, &links[n]))
+                continue;
+            images_[i] = at;
+            shared_.used[at] = 1;
+            add_leaves(i + 1);
+            shared_.used[at] = 0;
         }
+    }
+
+    void keep() {
+        std::vector<std::uint32_t>& rows = shared_.rows;
+        const std::size_t row = rows.size(), size = steps_.size();
+        found_.push_back(row);
+        rows.resize(row + 2 * size);
+        for (std::size_t i = 0; i < size; ++i) rows[row + i] = rows[row + size + steps_[i].part] = images_[i];
+        std::sort(rows.begin() + row, rows.begin() + row + size);
+        effort_ -= 4 * static_cast<std::int64_t>(size);
+        if (found_.size() <= 2 * distinct_ + std::min<std::size_t>(room_, 1000)) return;
+        drop_repeats();
+        std::vector<std::uint32_t> kept;
+        for (std::size_t& each : found_) {
+            kept.insert(kept.end(), rows.begin() + each, rows.begin() + each + 2 * size);
+            each = kept.size() - 2 * size;
+        }
+        rows = std::move(kept);
+    }
+
+    void drop_repeats() {
+        const auto set_of = [&](std::size_t row) {
+            return std::span(shared_.rows).subspan(row, steps_.size());
+        };
+        std::ranges::sort(found_, [&](std::size_t a, std::size_t b) {
+            const auto [in_a, in_b] = std::ranges::mismatch(set_of(a), set_of(b));
+            return in_a == set_of(a).end() ? a < b : *in_a < *in_b;
+        });
+        found_.erase(std::ranges::unique(found_, std::ranges::equal, set_of).begin(), found_.end());
+        distinct_ = found_.size();
+    }
+
+    void search_around_each_root() {
         for (std::uint32_t root = 0; root < scene_.size() && !stopped(); ++root) {
-            if (!admits(subgraph_.order_[0], root)) continue;
+            if (!admits(steps_[0], root)) continue;
             const std::vector<std::uint32_t> parts = within_reach(root);
-            if (parts.size() >= learned_.size()) search(skeleton_of(scene_, parts), parts, root);
+            pins_ = {root};
+            if (parts.size() >= subgraph_.trunk_.size()) search(skeleton_of_sorted(scene_, parts), parts);
         }
     }
 
-    bool stopped() const { return steps_ < 0 || found.size() > room_; }
-
-    /// The first mapping onto each set of parts.
-    std::map<Images, Images> found;
-
-private:
-    bool admits(std::uint32_t part, std::uint32_t at) const {
-        return needs_.met_at(part, chains_, at) && learned_.links(part).size() <= scene_.links(at).size() &&
-               values_equal(learned_.part(part), scene_.part(at)) &&
-               link_fits(learned_, learned_.link(part, part), scene_, scene_.link(at, at));
-    }
-
-    /// The parts that an occurrence can use if its first part lies at `root`.
+    /// The parts that the trunk can use if its first part lies at `root`.
     std::vector<std::uint32_t> within_reach(std::uint32_t root) {
-        std::vector<std::vector<std::uint32_t>> candidates(learned_.size());
-        std::vector<std::uint32_t> parts = candidates[subgraph_.order_[0]] = {root};
-        for (const std::size_t part : std::span(subgraph_.order_).subspan(1)) {
-            for (const std::uint32_t from : candidates[subgraph_.parents_[part]]) {
-                steps_ -= 10 * static_cast<std::int64_t>(scene_.links(from).size());
+        std::vector<std::vector<std::uint32_t>> candidates(subgraph_.trunk_.size());
+        std::vector<std::uint32_t> parts = candidates[0] = {root};
+        for (std::size_t i = 1; i < candidates.size(); ++i) {
+            for (const std::uint32_t from : candidates[steps_[i].parent]) {
+                effort_ -= 10 * std::ssize(scene_.links(from));
                 for (const Link& link : scene_.links(from)) {
-                    if (admits(part, link.to)) candidates[part].push_back(link.to);
+                    if (admits(steps_[i], link.to)) candidates[i].push_back(link.to);
                 }
             }
-            if (candidates[part].empty() || stopped()) return {};
-            sort_distinct(candidates[part]);
-            parts.insert(parts.end(), candidates[part].begin(), candidates[part].end());
+            if (candidates[i].empty() || stopped()) return {};
+            sort_distinct(candidates[i]);
+            parts.insert(parts.end(), candidates[i].begin(), candidates[i].end());
         }
         sort_distinct(parts);
         return parts;
     }
 
     const Subgraph& subgraph_;
-    const Outline &learned_, &scene_;
+    const std::vector<Step>& steps_;
+    ExactScene& shared_;
+    const Outline& scene_;
     const ChainCounts& chains_;
-    const ChainNeeds& needs_;
-    std::size_t room_;
-    std::int64_t steps_;
+    std::size_t room_, distinct_ = 0;
+    std::int64_t effort_;
+    Images pins_, images_;  ///< By step.
+    std::vector<std::size_t> found_;
 };
 
-Subgraph::Subgraph(const Outline& learned, const SharedColumns& columns)
-    : learned_(learned),
-      skeleton_(skeleton_of(learned, all_parts(learned))),
-      parents_(learned.size(), no_part),
-      twins_(learned.size(), no_part) {
+Subgraph::Subgraph(const Outline& learned, const SharedColumns& columns, const ChainNeeds& needs)
+    : learned_(learned), needs_(needs) {
     choose_order(columns);
-    pair_twins();
+    break_symmetries(columns);
 }
 
-/// Next comes the part with the most placed neighbours, then the rarest label, then the highest degree.
+/// Next in the trunk comes the part with the most placed neighbours, then the rarest label, then the most
+/// links.
 void Subgraph::choose_order(const SharedColumns& columns) {
     std::map<std::uint64_t, int> label_counts;
     const auto label_count = [&](std::uint32_t part) -> int& {
         return label_counts[label_of(learned_.part(part), columns.of_parts)];
     };
-    for (std::uint32_t part = 0; part < learned_.size(); ++part) ++label_count(part);
+    std::vector<bool> is_leaf(learned_.size());
+    std::size_t leaves = 0;
+    for (std::uint32_t part = 0; part < learned_.size(); ++part) {
+        ++label_count(part);
+        const std::span<const Link> links = learned_.links(part);
+        is_leaf[part] =
+            links.size() == 1 && links[0].to != part && !is_leaf[links[0].to] && leaves < most_leaves;
+        leaves += is_leaf[part] ? 1 : 0;
+    }
     std::vector<int> placed_neighbours(learned_.size());
-    std::vector<bool> placed(learned_.size());
-    std::priority_queue<std::tuple<int, int, std::size_t, std::uint32_t>> waiting;
+    std::vector<std::uint32_t> step_of(learned_.size(), no_part);
+    std::priority_queue<std::tuple<bool, int, int, std::size_t, std::uint32_t>> waiting;
     const auto offer = [&](std::uint32_t part) {
-        waiting.emplace(placed_neighbours[part], -label_count(part), learned_.links(part).size(), ~part);
+        waiting.emplace(!is_leaf[part], placed_neighbours[part], -label_count(part),
+                        learned_.links(part).size(), ~part);
     };
     for (std::uint32_t part = 0; part < learned_.size(); ++part) offer(part);
-    while (order_.size() < learned_.size()) {
-        const std::uint32_t part = ~std::get<3>(waiting.top());
+    std::vector<std::uint32_t> trunk_parts;
+    while (!waiting.empty()) {
+        const std::uint32_t part = ~std::get<4>(waiting.top());
         waiting.pop();
-        if (placed[part]) continue;
-        placed[part] = true;
-        order_.push_back(part);
+        if (step_of[part] != no_part) continue;
+        Step step{.part = part, .loop = learned_.link(part, part)};
         for (const Link& link : learned_.links(part)) {
-            if (placed[link.to]) continue;
-            if (placed_neighbours[link.to]++ == 0) parents_[link.to] = part;
-            offer(link.to);
+            if (step_of[link.to] == no_part) {
+                ++placed_neighbours[link.to];
+                offer(link.to);
+            } else {
+                step.parent = step_of[link.to];
+                step.from_parent = &learned_.reverse(link);
+            }
         }
+        step_of[part] = steps_.size();
+        if (!is_leaf[part]) {
+            trunk_.push_back(steps_.size());
+            trunk_parts.push_back(part);
+        }
+        steps_.push_back(step);
+    }
+    skeleton_ = skeleton_of(learned_, trunk_parts, [&](std::uint32_t part) { return step_of[part]; });
+}
+
+/// If a symmetry holds the steps before i still and takes i to j, every set of parts has a mapping with j
+/// above i.
+void Subgraph::break_symmetries(const SharedColumns& columns) {
+    const ChainCounts chains(learned_, columns);
+    ExactScene itself(learned_);
+    std::vector<std::uint32_t> above(steps_.size(), no_part);
+    std::int64_t tests_left = steps_.size() > most_leaves ? 0 : most_symmetry_tests;
+    for (std::size_t j = 1; j < steps_.size(); ++j) {
+        for (std::size_t i = j; tests_left > 0 && above[j] == no_part && i-- > 0;) {
+            if (chains.marks()[steps_[i].part] != chains.marks()[steps_[j].part]) continue;
+            --tests_left;
+            Images pins(i + 1, steps_[j].part);
+            for (std::size_t earlier = 0; earlier < i; ++earlier) pins[earlier] = steps_[earlier].part;
+            Verifier verifier(*this, itself, chains, 0, effort_per_symmetry, std::move(pins));
+            verifier.run();
+            if (!verifier.found().empty()) above[j] = i;
+        }
+    }
+    for (std::size_t j = steps_.size(); j-- > 0;) {
+        steps_[j].above = above[j];
+        if (above[j] == no_part || above[j] < trunk_.size() || steps_[above[j]].parent != steps_[j].parent)
+            continue;
+        steps_[above[j]].leaves_above = steps_[j].leaves_above + 1;
     }
 }
 
-void Subgraph::pair_twins() {
-    constexpr std::size_t farthest = 64;  // a twin that is passed over costs time, and nothing else
-    for (std::size_t i = 1; i < order_.size(); ++i) {
-        for (std::size_t back = 1; back <= std::min(i, farthest) && twins_[order_[i]] == no_part; ++back) {
-            if (are_twins(learned_, order_[i], order_[i - back])) twins_[order_[i]] = order_[i - back];
-        }
-    }
-}
-
-void Subgraph::find_in(ExactScene& scene, const ChainCounts& chains, const ChainNeeds& needs,
-                       std::uint32_t index, std::size_t limit, Places& places) const {
-    Verifier verifier(*this, scene.outline, chains, needs, limit - places.list.size());
-    if (!verifier.every_part_has_a_candidate()) return;
-    if (scene.outline.size() > largest_whole_scene) {
-        verifier.search_in_pieces();
-    } else {
-        const std::vector<std::uint32_t> parts = all_parts(scene.outline);
-        if (!scene.whole) scene.whole = skeleton_of(scene.outline, parts);
-        verifier.search(*scene.whole, parts);
-    }
+void Subgraph::find_in(ExactScene& scene, const ChainCounts& chains, std::uint32_t index, std::size_t limit,
+                       Places& places) const {
+    const auto has_a_candidate = [&](std::size_t i) {
+        return std::ranges::any_of(
+            scene.parts, [&](std::uint32_t at) { return needs_.met_at(steps_[i].part, chains, at); });
+    };
+    if (!std::ranges::all_of(trunk_, has_a_candidate)) return;
+    Verifier verifier(*this, scene, chains, limit - places.list.size(),
+                      effort_per_search + effort_per_scene_part * scene.outline.size());
+    verifier.run();
     places.truncated |= verifier.stopped();
-    for (auto& [set, images] : verifier.found) places.list.push_back({index, 1, std::move(images)});
+    for (const std::size_t row : verifier.found()) places.list.push_back({index, 1, verifier.mapping(row)});
 }
 
 }  // namespace claret::find

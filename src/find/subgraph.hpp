@@ -7,38 +7,61 @@
 
 namespace claret::find {
 
-/// Which parts are joined at all. Boost's VF2 pairs parallel edges greedily, so direction, loops and parallel
-/// relations are left to the predicates.
-using Skeleton = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS>;
+/// Which parts are joined at all, with each edge's link from its lower vertex to its higher one. Boost's VF2
+/// pairs parallel edges greedily, so direction, loops and parallel relations are left to the predicates.
+using Skeleton =
+    boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, boost::no_property, const Link*>;
 
-/// A scene, with the skeleton that all learned patterns share if it is small.
+}  // namespace claret::find
+
+/// Spares VF2 its bookkeeping for parallel edges.
+template <>
+struct boost::is_multigraph<claret::find::Skeleton> : boost::mpl::false_ {};
+
+namespace claret::find {
+
+/// A scene, and what the searches for all learned patterns in it share.
 struct ExactScene {
+    explicit ExactScene(const Outline& scene);
+
     const Outline& outline;
-    std::optional<Skeleton> whole{};
+    std::vector<std::uint32_t> parts;  ///< All of them.
+    std::optional<Skeleton> whole;     ///< Made on first use, if the scene is small.
+    std::vector<char> used;            ///< All false between searches.
+    std::vector<std::uint32_t> rows;   ///< For each mapping found: its sorted parts, and then itself.
 };
 
-/// A learned pattern, prepared for VF2.
+/// A learned pattern, prepared for VF2. Its leaves, which hang on a single neighbour, multiply the mappings
+/// and need no search, so VF2 places the trunk and the leaves are then read off the scene's links.
 class Subgraph {
 public:
-    Subgraph(const Outline& learned, const SharedColumns& columns);
+    Subgraph(const Outline& learned, const SharedColumns& columns, const ChainNeeds& needs);
 
     /// Adds one place for each set of parts, and stops once there are more than `limit` in all.
-    void find_in(ExactScene& scene, const ChainCounts& chains, const ChainNeeds& needs, std::uint32_t index,
-                 std::size_t limit, Places& places) const;
+    void find_in(ExactScene& scene, const ChainCounts& chains, std::uint32_t index, std::size_t limit,
+                 Places& places) const;
 
 private:
     class Verifier;
 
+    /// One learned part. Other steps are named by their position, and come earlier.
+    struct Step {
+        std::uint32_t part;
+        std::uint32_t parent = no_part;  ///< A neighbour, unless the part starts a component.
+        const Link *from_parent = nullptr, *loop = nullptr;
+        /// A symmetry swaps the two, so it is enough to try this part at higher indices than that one.
+        std::uint32_t above = no_part;
+        std::uint32_t leaves_above = 0;  ///< How many leaves of the same parent must so lie above this one.
+    };
+
     void choose_order(const SharedColumns& columns);
-    void pair_twins();
+    void break_symmetries(const SharedColumns& columns);
 
     const Outline& learned_;
+    const ChainNeeds& needs_;
+    std::vector<Step> steps_;         ///< The trunk, and then the leaves.
+    std::vector<std::size_t> trunk_;  ///< 0, 1, 2 and so on, as VF2 wants its order.
     Skeleton skeleton_;
-    /// VF2 places the parts in this order, each next to its parent unless it starts a component.
-    std::vector<std::size_t> order_;
-    std::vector<std::uint32_t> parents_;
-    /// An earlier part that can change places with this one. Only one of the two ways is tried.
-    std::vector<std::uint32_t> twins_;
 };
 
 }  // namespace claret::find
