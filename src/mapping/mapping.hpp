@@ -3,19 +3,10 @@
 #include <vector>
 
 #include "claret/results.hpp"
+#include "mapping/outline.hpp"
 #include "matching/pair_matcher.hpp"
-#include "partition/chains.hpp"
 
 namespace claret {
-
-/// What mapping needs of a pattern beyond its footprint.
-struct Outline {
-    Placement placement;
-    std::vector<std::uint64_t> part_labels, arc_labels;
-
-    /// `chains` were measured from `pattern`.
-    void draw(const Pattern& pattern, const Chains& chains, const Schema& schema);
-};
 
 /// One side of a mapping.
 struct MappedPattern {
