@@ -11,6 +11,7 @@ void add_match_command(CLI::App& app);
 void add_find_command(CLI::App& app);
 void add_evaluate_command(CLI::App& app);
 void add_update_commands(CLI::App& app);
+void add_explain_command(CLI::App& app);
 void add_info_command(CLI::App& app);
 void add_cases_command(CLI::App& app);
 void add_convert_command(CLI::App& app);

@@ -3,6 +3,7 @@
 #include "cli/data_arguments.hpp"
 #include "cli/model_arguments.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/y_axis_option.hpp"
 #include "report/summaries.hpp"
 #include "support/output.hpp"
 
@@ -14,6 +15,8 @@ struct EvaluateArguments {
     std::size_t folds = 0;
     LearnOptions learning;
     Format format = Format::table;
+    std::optional<std::string> report;
+    YAxis y_axis = YAxis::automatic;
 };
 
 Evaluation run_evaluation(const CLI::App& command, const EvaluateArguments& given) {
@@ -45,9 +48,24 @@ void add_evaluate_command(CLI::App& app) {
         ->check(CLI::Range(2, std::numeric_limits<int>::max()).description(""))
         ->type_name("K");
     add_format_option(command, given->format);
+    CLI::Option* report =
+        command
+            .add_option("--report", given->report,
+                        "Also write an HTML page with the confusion matrix and the worst mistakes")
+            ->type_name("FILE");
+    add_y_axis_option(command, given->y_axis)->needs(report);
     add_learn_options(command, given->learning);
     command.callback([given, &command] {
+        std::optional<AtomicFile> page;
+        if (given->report) {
+            refuse_overwriting_input(*given->report, files_behind(given->data.paths));
+            page.emplace(*given->report);
+        }
         const Evaluation evaluation = run_evaluation(command, *given);
+        if (page) {
+            page->write(evaluation_html(evaluation, given->y_axis));
+            page->commit();
+        }
         clear_progress_bar();
         write_standard_output(evaluation_text(evaluation, given->format));
     });

@@ -38,6 +38,7 @@ int run(int argc, char** argv) {
     add_find_command(app);
     add_evaluate_command(app);
     add_update_commands(app);
+    add_explain_command(app);
     add_info_command(app);
     add_convert_command(app);
     add_cases_command(app);

@@ -47,7 +47,14 @@ Bounds Bounds::of(std::span<const Point> points) {
     return {{left.x, top.y}, {right.x - left.x, bottom.y - top.y}};
 }
 
-std::optional<std::vector<Point>> lay_out(const Pattern& pattern, YAxis y_axis, const Guide& guide) {
+std::vector<Point> fitted(std::vector<Point> places, const Bounds& frame) {
+    const Bounds bounds = Bounds::of(places);
+    const double shrink = std::max({bounds.size.x / frame.size.x, bounds.size.y / frame.size.y, 1e-9});
+    for (Point& place : places) place = (place - bounds.centre()) * (1 / shrink) + frame.centre();
+    return places;
+}
+
+std::vector<Point> lay_out(const Pattern& pattern, YAxis y_axis, const Guide& guide) {
     if (pattern.part_count() > max_drawn_parts || pattern.relations().size() > max_drawn_relations) return {};
     Space plane;
     plane.dimensions = 2;

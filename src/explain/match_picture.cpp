@@ -12,8 +12,8 @@
 namespace claret {
 namespace {
 
-constexpr double cell_width = 290, caption_height = 44, cell_margin = 20, key_height = 26;
-constexpr std::size_t most_columns = 4, most_numbered_parts = 20;
+constexpr double cell_width = 290, caption_height = 44, cell_margin = 24, key_height = 26;
+constexpr std::size_t most_columns = 4;
 constexpr std::string_view kept_colour = "#33333d", lost_colour = "#d92b2b";
 constexpr std::string_view confirmed_outline = R"(stroke="#1c1c24" stroke-width="1.2")";
 constexpr std::string_view likely_outline = R"(stroke="#fff" stroke-width=".6")";
@@ -111,7 +111,7 @@ public:
 private:
     /// A flat pattern needs less height than a square one.
     double drawing_height() const {
-        const Point size = places_ ? Bounds::of(*places_).size : Point{};
+        const Point size = Bounds::of(places_).size;
         return std::clamp(1.15 * (cell_width - 2 * cell_margin) * size.y / (size.x + 1e-9), 130.0, 230.0);
     }
 
@@ -169,7 +169,7 @@ private:
         const Side other(unknown_, &PartPair::unknown, match.mapping);
         Guide guide(learned.part_count());
         for (const PartPair& pair : match.mapping) {
-            if (places_) guide[pair.learned] = (*places_)[pair.unknown];
+            if (panel_.is_drawn()) guide[pair.learned] = places_[pair.unknown];
         }
         const Panel panel(learned, lay_out(learned, y_axis_, guide), frame(index + 1));
         draw_caption(
@@ -201,7 +201,7 @@ private:
     std::span<const Match> matches_;
     YAxis y_axis_;
     std::size_t columns_;
-    std::optional<std::vector<Point>> places_;
+    std::vector<Point> places_;
     double cell_height_;
     Panel panel_;
     std::vector<std::string> colours_, marks_;

@@ -25,7 +25,7 @@ double radius_for(std::span<const Point> places) {
     }
     std::ranges::sort(gaps);
     const double least = places.size() <= 24 ? legible_radius : places.size() <= 100 ? 4 : least_radius;
-    return std::clamp(0.38 * gaps[gaps.size() / 2], least, greatest_radius);
+    return std::max(0.36 * gaps[gaps.size() / 2], least);
 }
 
 /// The first category whose values all fit on a part, as chemical elements do.
@@ -48,17 +48,15 @@ Point direction_of(const Point& offset) {
 
 }  // namespace
 
-Panel::Panel(const Pattern& pattern, const std::optional<std::vector<Point>>& places, const Bounds& frame)
+Panel::Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame)
     : pattern_(pattern),
       frame_(frame),
-      places_(places.value_or(std::vector<Point>())),
+      places_(fitted(std::move(places), frame)),
       values_(pattern.part_attributes()),
       label_attribute_(short_category(pattern.part_attributes())) {
     if (!is_drawn()) return;
-    const Bounds bounds = Bounds::of(places_);
-    const double shrink = std::max({bounds.size.x / frame.size.x, bounds.size.y / frame.size.y, 1e-9});
-    for (Point& place : places_) place = (place - bounds.centre()) * (1 / shrink) + frame.centre();
-    radius_ = radius_for(places_);
+    const bool labelled = label_attribute_ || places_.size() <= most_numbered_parts;
+    radius_ = std::min(radius_for(places_), labelled ? greatest_radius : legible_radius);
 }
 
 std::string Panel::stand_in() const {
@@ -136,7 +134,7 @@ std::string Panel::part(std::uint32_t part, const PartLook& look) const {
 }
 
 std::string pastel(double along, double across) {
-    return fmt::format("hsl({:.0f},85%,{:.0f}%)", std::lerp(35, 305, along), std::lerp(80, 62, across));
+    return fmt::format("hsl({:.0f},90%,{:.0f}%)", std::lerp(35, 305, along), std::lerp(82, 68, across));
 }
 
 std::string svg_text(const Point& at, std::string_view attributes, std::string_view text) {

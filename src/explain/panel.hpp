@@ -9,6 +9,9 @@
 
 namespace claret {
 
+/// In a larger pattern, numbers on the parts would only clutter it.
+inline constexpr std::size_t most_numbered_parts = 20;
+
 /// How a part is drawn.
 struct PartLook {
     std::string fill;
@@ -23,7 +26,7 @@ struct PartLook {
 /// One pattern, fitted into a rectangle of a picture. Its methods give SVG elements.
 class Panel {
 public:
-    Panel(const Pattern& pattern, const std::optional<std::vector<Point>>& places, const Bounds& frame);
+    Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame);
 
     /// False for a pattern that is empty or too large.
     bool is_drawn() const { return !places_.empty(); }

@@ -1,3 +1,6 @@
+// GCC 12 takes the optional inside Boost's edge iterators for uninitialised.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/connected_components.hpp>
