@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(CLARET_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(CLARET_PYTHON "Build the Python extension module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -29,6 +30,11 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 add_subdirectory(src)
+include(cmake/packages.cmake)
+
+if(CLARET_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(CLARET_TESTS)
   enable_testing()

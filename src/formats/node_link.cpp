@@ -107,12 +107,7 @@ private:
                                                               : fmt::to_string(parts_.size()));
         }
         const auto set = [&](std::string_view name, Value value) {
-            // A position is never a set of codes, so digits in quotes are a number here.
-            if (const auto* text = std::get_if<std::string>(&value); text != nullptr && is_coordinate(name)) {
-                refuse_decimal_comma(name, trimmed(*text));
-                if (const std::optional<double> number = parse_real(trimmed(*text))) value = *number;
-            }
-            builder_.set_part_attribute(part, name, std::move(value));
+            builder_.set_part_attribute(part, name, unquoted_if_coordinate(name, std::move(value)));
         };
         for (const JsonValue& value : node) {
             if (value.key() == "id") continue;
@@ -241,6 +236,14 @@ std::vector<std::string> read_classes(const JsonValue& value) {
 }
 
 }  // namespace
+
+Value unquoted_if_coordinate(std::string_view name, Value value) {
+    if (const auto* text = std::get_if<std::string>(&value); text != nullptr && is_coordinate(name)) {
+        refuse_decimal_comma(name, trimmed(*text));
+        if (const std::optional<double> number = parse_real(trimmed(*text))) return *number;
+    }
+    return value;
+}
 
 Pattern parse_node_link(const JsonRecord& record, std::string_view file_name, const ReadOptions& options) {
     const JsonTree tree(record, file_name);

@@ -1,0 +1,182 @@
+"""Learning a model and asking it."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _core
+from ._answers import Answer, Match
+from ._core import Pattern
+from ._errors import ClaretWarning, InputError, UsageError
+from ._graphs import Graphs, prepared
+from ._options import Names, Path, existing, names, one_of, thread_limit, whole_number
+from ._values import ForeignIds
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from scipy.sparse import csr_matrix
+
+Rule = Literal["auto", "sum", "weighted"]
+MOTIONS = ("rotation", "scale", "mirror")
+
+
+class Model:
+    """Learned patterns. A model never changes, and any number of threads may ask it at once.
+
+    Each method takes one graph or many, and answers with one entry for each pattern.
+    """
+
+    def __init__(self, core: _core.Model, foreign_ids: ForeignIds | None = None) -> None:
+        """Use `claret.learn` or `Model.open`."""
+        if not isinstance(core, _core.Model):
+            raise TypeError("a Model comes from claret.learn(graphs) or Model.open(path)")
+        self._core = core
+        self._foreign_ids = foreign_ids or {}
+
+    @classmethod
+    def open(cls, path: Path) -> Model:
+        """Maps a file from `save` or `claret learn` into memory."""
+        return cls(_core.Model.open(existing(path)))
+
+    def save(self, path: Path) -> None:
+        """Replaces the file atomically."""
+        self._core.save(path)
+
+    def __len__(self) -> int:
+        return self._core.size
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self)} patterns, {len(self.classes)} classes>"
+
+    @property
+    def classes(self) -> list[str]:
+        """Sorted. Empty for a model that can only match."""
+        return self._core.classes
+
+    def pattern(self, index: int) -> Pattern:
+        return self._core.pattern(range(len(self))[index])
+
+    def summary(self) -> dict[str, Any]:
+        """What the model holds, and the settings that learning chose, as `claret info` gives them."""
+        return dict(json.loads(self._core.summary_json()))
+
+    def classify(
+        self,
+        graphs: Graphs,
+        *,
+        top: int = 1,
+        reject: bool = False,
+        min_fit: float | None = None,
+        exhaustive: bool = False,
+        threads: int | None = None,
+    ) -> list[Answer]:
+        """The class and `top` matches. `min_fit` implies `reject`, and is 0.05 by default."""
+        self._require_classes()
+        if min_fit is not None and not 0 <= min_fit <= 1:
+            raise UsageError(f"min_fit must be from 0 to 1, not {min_fit!r}")
+        options = _core.QueryOptions(whole_number("top", top), bool(reject), bool(exhaustive), min_fit)
+        return self._answers(graphs, options, self.classes, threads)
+
+    def match(
+        self, graphs: Graphs, *, top: int = 1, exhaustive: bool = False, threads: int | None = None
+    ) -> list[Answer]:
+        """The `top` most probable learned patterns, with mappings. It needs no classes."""
+        options = _core.QueryOptions(whole_number("top", top), False, bool(exhaustive), None)
+        return self._answers(graphs, options, [], threads)
+
+    def probabilities(self, graphs: Graphs, *, threads: int | None = None) -> NDArray[np.float64]:
+        """A row for each pattern and a column for each of `classes`."""
+        self._require_classes()
+        cells, truncated = self._core.probabilities(prepared(graphs), thread_limit(threads))
+        if truncated:
+            message = (
+                f"a limit cut the work short for {truncated} of the patterns, so their answers are estimates"
+            )
+            warnings.warn(message, ClaretWarning, stacklevel=2)
+        return cells.reshape(-1, len(self.classes))
+
+    def counts(self, graphs: Graphs, *, threads: int | None = None) -> csr_matrix:
+        """How many chains of each pattern (row) lie in each partition (column)."""
+        from scipy.sparse import csr_matrix
+
+        chains, partitions, starts = self._core.counts(prepared(graphs), thread_limit(threads))
+        return csr_matrix((chains, partitions, starts), shape=(len(starts) - 1, self._core.partitions))
+
+    def describe(self, partitions: Iterable[int] | None = None) -> list[str]:
+        """The columns of `counts` in words, by default all of them. Two may read alike."""
+        columns = range(self._core.partitions)
+        return self._core.describe(
+            [columns[index] for index in (columns if partitions is None else partitions)]
+        )
+
+    def evaluate(
+        self,
+        graphs: Graphs,
+        classes: Iterable[Any] | None = None,
+        *,
+        class_from: str = "class",
+        threads: int | None = None,
+    ) -> dict[str, Any]:
+        """The figures of `claret evaluate`."""
+        self._require_classes()
+        text = self._core.evaluation_json(prepared(graphs, classes, class_from), thread_limit(threads))
+        return dict(json.loads(text))
+
+    def _require_classes(self) -> None:
+        if not self.classes:
+            raise InputError("the model was learned without classes, so it can match but not classify")
+
+    def _answers(
+        self, graphs: Graphs, options: _core.QueryOptions, classes: list[str], threads: int | None
+    ) -> list[Answer]:
+        source = prepared(graphs)
+        rows = self._core.answers(source, options, bool(classes), thread_limit(threads))
+        return [
+            Answer(
+                pattern=unknown,
+                label=None if best is None else classes[best],
+                probabilities=dict(zip(classes, probabilities, strict=True)),
+                fit=fit if classes else None,
+                truncated=truncated,
+                matches=[
+                    Match(*figures, unknown, positions, self._foreign_ids, source.foreign_ids)
+                    for figures, positions in matches
+                ],
+            )
+            for unknown, best, probabilities, fit, truncated, matches in rows
+        ]
+
+
+def learn(
+    graphs: Graphs,
+    classes: Iterable[Any] | None = None,
+    *,
+    rule: Rule = "auto",
+    p0: float | None = None,
+    invariant: Names | None = None,
+    ignore: Names | None = None,
+    seed: int = 0,
+    class_from: str = "class",
+    use_classes: bool = True,
+    threads: int | None = None,
+) -> Model:
+    """Learns a model. The options are those of `claret learn`.
+
+    `classes` has a class, or a list of them, for each pattern. Without it the graphs' own are used.
+    With `use_classes=False` the model can only match.
+    """
+    motions = [one_of("invariant", motion, *MOTIONS) for motion in names(invariant)]
+    options = _core.LearnOptions(
+        _core.Rule[one_of("rule", rule, "auto", "sum", "weighted")],
+        None if p0 is None else float(p0),
+        _core.Invariance(*(motion in motions for motion in MOTIONS)),
+        names(ignore),
+        whole_number("seed", seed, bits=64),
+        bool(use_classes),
+    )
+    source = prepared(graphs, classes, class_from)
+    return Model(_core.learn(source, options, thread_limit(threads)), source.foreign_ids)
