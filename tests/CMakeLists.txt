@@ -19,3 +19,6 @@ foreach(folder IN LISTS folders)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
+
+find_package(Python3 3.11 REQUIRED)
+add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_examples.py ${PROJECT_BINARY_DIR})

@@ -15,6 +15,7 @@ void add_explain_command(CLI::App& app);
 void add_info_command(CLI::App& app);
 void add_cases_command(CLI::App& app);
 void add_convert_command(CLI::App& app);
+void add_features_command(CLI::App& app);
 void add_maxent_command(CLI::App& app);
 void add_net_command(CLI::App& app);
 

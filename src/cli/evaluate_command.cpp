@@ -28,8 +28,9 @@ Evaluation run_evaluation(const CLI::App& command, const EvaluateArguments& give
     }
     if (paths.size() < 2) throw UsageError("evaluate needs MODEL DATA, or DATA --folds K");
     refuse_learn_options(command);
-    return evaluate(Model::open(paths.front()),
-                    pattern_files({paths.begin() + 1, paths.end()}, given.data.options),
+    const Model model = open_classifier(paths.front());
+    return evaluate(model,
+                    pattern_files({paths.begin() + 1, paths.end()}, reading_for(model, given.data.options)),
                     given.learning.progress);
 }
 

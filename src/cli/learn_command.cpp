@@ -24,7 +24,8 @@ void add_learn_command(CLI::App& app) {
     add_format_option(command, given->format);
     add_learn_options(command, given->options);
     command.callback([given] {
-        refuse_overwriting_input(given->output, files_behind(given->data.paths));
+        if (std::filesystem::exists(given->output))
+            refuse_overwriting_input(given->output, files_behind(given->data.paths));
         AtomicFile file(given->output);
         const Model model = learn(given->data.source(), given->options);
         model.write([&](std::string_view bytes) { file.write(bytes); });

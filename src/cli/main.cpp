@@ -41,6 +41,7 @@ int run(int argc, char** argv) {
     add_explain_command(app);
     add_info_command(app);
     add_convert_command(app);
+    add_features_command(app);
     add_cases_command(app);
     add_maxent_command(app);
     add_net_command(app);

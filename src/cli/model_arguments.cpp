@@ -84,6 +84,13 @@ bool names_a_model(const std::filesystem::path& path) {
     return Model::is_model_file(path) || path.extension() == ".claret";
 }
 
+Model open_classifier(const std::filesystem::path& path) {
+    Model model = Model::open(path);
+    if (model.classes().empty())
+        throw InputError(fmt::format("{}: its patterns have no classes; use `claret match`", path.string()));
+    return model;
+}
+
 Model open_database(const CLI::App& command, const std::filesystem::path& path, LearnOptions options,
                     const ReadOptions& reading) {
     if (names_a_model(path)) {

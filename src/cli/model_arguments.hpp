@@ -21,6 +21,9 @@ void add_top_option(CLI::App& command, std::size_t& top);
 /// By its first bytes or, so that a damaged one is reported as such, by its ending.
 bool names_a_model(const std::filesystem::path& path);
 
+/// A MODEL argument of a command that needs classes.
+Model open_classifier(const std::filesystem::path& path);
+
 /// A DATABASE argument: a model, or patterns from which one is learned now, without their classes.
 Model open_database(const CLI::App& command, const std::filesystem::path& path, LearnOptions options,
                     const ReadOptions& reading);

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <cmath>
 
 #include "claret/error.hpp"
 #include "cli/commands.hpp"
@@ -64,13 +64,9 @@ void add_classify_command(CLI::App& app) {
         ->type_name("X");
     add_format_option(command, given->format);
     command.callback([given, &command] {
+        if (std::isnan(given->options.min_fit)) throw UsageError("--min-fit must be from 0 to 1");
         given->options.reject |= command.count("--min-fit") > 0;
-        const Model model = Model::open(given->model);
-        if (model.classes().empty()) {
-            throw InputError(
-                fmt::format("{}: its patterns have no classes; use `claret match`", given->model.string()));
-        }
-        answer_all(model, *given, true);
+        answer_all(open_classifier(given->model), *given, true);
     });
 }
 

@@ -48,6 +48,15 @@ void list_derived(const Schema& schema, const EmitFor& emit_for) {
     geometry.of_chain({}, {}, {}, {}, emit_for(chain_scope));
 }
 
+void require_numeric_position(const Pattern& pattern, const Space& space) {
+    const std::string_view axes("xyz", space.dimensions);
+    for (const Attribute& attribute : pattern.part_attributes()) {
+        if (attribute.name.size() == 1 && axes.find(attribute.name) != std::string_view::npos &&
+            !attribute.is_numeric())
+            throw_type_conflict(pattern, attribute, "the learned patterns");
+    }
+}
+
 auto writer_at(double* cell) {
     return [cell](const char* /*name*/, double value) mutable { *cell++ = value; };
 }
@@ -77,6 +86,7 @@ void Chains::measure(const Pattern& pattern, const Schema& schema, int longest) 
                         pattern.place(), most_values));
     }
     values_.assign(value_count + 1, missing_value);
+    require_numeric_position(pattern, schema.space);
     placement_.read(pattern, schema.space);
     placement_.move_into(schema.space);
     const auto& rings = ring_finder_.sizes(graph);
