@@ -30,7 +30,7 @@ Evaluation run_evaluation(const CLI::App& command, const EvaluateArguments& give
     refuse_learn_options(command);
     const Model model = open_classifier(paths.front());
     return evaluate(model,
-                    pattern_files({paths.begin() + 1, paths.end()}, reading_for(model, given.data.options)),
+                    DataArguments{{paths.begin() + 1, paths.end()}, given.data.options}.source_for(model),
                     given.learning.progress);
 }
 

@@ -26,7 +26,8 @@ void update_and_describe(const UpdateArguments& given, const std::function<Model
 
 void add_update_commands(CLI::App& app) {
     const auto given = std::make_shared<UpdateArguments>();
-    CLI::App& adding = *app.add_subcommand("add", "Add patterns to a model, without learning its partitions anew");
+    CLI::App& adding =
+        *app.add_subcommand("add", "Add patterns to a model, without learning its partitions anew");
     CLI::App& removing = *app.add_subcommand("remove", "Remove patterns from a model, by name");
     for (CLI::App* command : {&adding, &removing}) {
         command->add_option("MODEL", given->model, "The model to change")->required()->type_name("");
@@ -35,10 +36,13 @@ void add_update_commands(CLI::App& app) {
     add_data_arguments(adding, given->data);
     removing.add_option("NAME", given->names, "Every pattern of this name goes")->required()->type_name("");
     adding.callback([given] {
-        update_and_describe(*given, [&](const Model& model) { return add(model, given->data.source_for(model), progress_bar()); });
+        update_and_describe(*given, [&](const Model& model) {
+            return add(model, given->data.source_for(model), progress_bar());
+        });
     });
     removing.callback([given] {
-        update_and_describe(*given, [&](const Model& model) { return remove(model, given->names, progress_bar()); });
+        update_and_describe(*given,
+                            [&](const Model& model) { return remove(model, given->names, progress_bar()); });
     });
 }
 

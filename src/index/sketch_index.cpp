@@ -21,11 +21,12 @@ std::size_t whole_groups(std::size_t patterns) {
     return (patterns + sketch_group - 1) / sketch_group * sketch_group;
 }
 
-// The n-th chain of a partition is an element of a set, so that sets overlap as counts do. Each element races for
-// one bit, an extended chain with the handicap v(l) that it has in p(U, L).
+// The n-th chain of a partition is an element of a set, so that sets overlap as counts do. Each element races
+// for one bit, an extended chain with the handicap v(l) that it has in p(U, L).
 Sketch sketch_of(std::span<const Count> counts, const Partitions& partitions, const Cost& cost) {
     std::array<std::uint64_t, max_chain_relations> handicaps{};
-    for (int l = 0; l < max_chain_relations; ++l) handicaps[l] = std::llround(16 * std::min(cost.branching(l), 1e6));
+    for (int l = 0; l < max_chain_relations; ++l)
+        handicaps[l] = std::llround(16 * std::min(cost.branching(l), 1e6));
     std::array<std::uint64_t, sketch_bits> winners;
     winners.fill(std::numeric_limits<std::uint64_t>::max());
     for (const auto [partition, chains] : counts) {
@@ -43,8 +44,9 @@ Sketch sketch_of(std::span<const Count> counts, const Partitions& partitions, co
 
 }  // namespace
 
-std::vector<double> SketchIndex::put_into(Sections& sections, std::size_t pattern_count, const CountsOf& counts_of,
-                                          const Partitions& partitions, const Cost& cost, const Progress& progress) {
+std::vector<double> SketchIndex::put_into(Sections& sections, std::size_t pattern_count,
+                                          const CountsOf& counts_of, const Partitions& partitions,
+                                          const Cost& cost, const Progress& progress) {
     constexpr std::size_t batch_size = 4096;
     std::vector<double> masses(pattern_count);
     std::vector<std::uint64_t> sketches(whole_groups(pattern_count) * sketch_words), row_starts{0};
@@ -58,15 +60,18 @@ std::vector<double> SketchIndex::put_into(Sections& sections, std::size_t patter
             const std::vector<Count> counts = counts_of(pattern);
             masses[pattern] = cost.mass(chains_by_extensions(counts, partitions));
             const Sketch sketch = sketch_of(counts, partitions, cost);
-            for (std::size_t word = 0; word < sketch_words; ++word) sketches[sketch_position(pattern, word)] = sketch[word];
+            for (std::size_t word = 0; word < sketch_words; ++word)
+                sketches[sketch_position(pattern, word)] = sketch[word];
             batch[i].clear();
-            for (const auto [partition, chains] : counts) batch[i].push_back(partition << 8U | std::min(chains, many_chains));
+            for (const auto [partition, chains] : counts)
+                batch[i].push_back(partition << 8U | std::min(chains, many_chains));
         });
         for (const auto& row : batch) {
             rows.insert(rows.end(), row.begin(), row.end());
             row_starts.push_back(rows.size());
         }
-        if (first == 0) rows.reserve(rows.size() / batch.size() * pattern_count / 4 * 5);  // spares a copy of gigabytes
+        if (first == 0)
+            rows.reserve(rows.size() / batch.size() * pattern_count / 4 * 5);  // spares a copy of gigabytes
     }
     sections.put("sketches", std::move(sketches));
     sections.put("count rows", std::move(rows));
@@ -83,9 +88,11 @@ SketchIndex::SketchIndex(const Sections& sections, std::size_t pattern_count, co
       size_(pattern_count),
       rows_(sections.get<std::uint32_t>("count rows")),
       row_starts_(sections.get<std::uint64_t>("count row starts").view(0, pattern_count + 1)),
-      sketches_(sections.get<std::uint64_t>("sketches").view(0, whole_groups(pattern_count) * sketch_words)) {}
+      sketches_(sections.get<std::uint64_t>("sketches").view(0, whole_groups(pattern_count) * sketch_words)) {
+}
 
-void SketchIndex::shortlist(std::span<const Count> counts, const Cost& cost, std::vector<Overlap>& found) const {
+void SketchIndex::shortlist(std::span<const Count> counts, const Cost& cost,
+                            std::vector<Overlap>& found) const {
     thread_local std::vector<std::uint64_t> near;  // each is a distance over a pattern's number
     const Sketch sketch = sketch_of(counts, partitions_, cost);
     const std::size_t wanted = KNOB(SHORT, shortlist_size);
@@ -107,22 +114,26 @@ void SketchIndex::shortlist(std::span<const Count> counts, const Cost& cost, std
     std::ranges::sort(found, {}, &Overlap::pattern);
 }
 
-void SketchIndex::overlaps(std::span<const Count> counts, const Cost& cost, bool everyone, std::vector<Overlap>& found) const {
+void SketchIndex::overlaps(std::span<const Count> counts, const Cost& cost, bool everyone,
+                           std::vector<Overlap>& found) const {
     found.clear();
     if (!everyone) shortlist(counts, cost, found);
     for (std::uint32_t pattern = 0; everyone && pattern < size_; ++pattern) found.push_back({pattern, 0});
 
-    // For each partition, the unknown pattern's chains over their number of extensions. All zeros between uses.
+    // For each partition, the unknown pattern's chains over their number of extensions. All zeros between
+    // uses.
     thread_local std::vector<std::uint32_t> own;
     own.resize(std::max<std::size_t>(own.size(), partitions_.size()));
     const auto row_of = [&](const Overlap& overlap) {
-        return rows_.view(row_starts_[overlap.pattern], row_starts_[overlap.pattern + 1] - row_starts_[overlap.pattern]);
+        return rows_.view(row_starts_[overlap.pattern],
+                          row_starts_[overlap.pattern + 1] - row_starts_[overlap.pattern]);
     };
     thread_local std::vector<std::span<const std::uint32_t>> rows;
     rows.resize(found.size());
     std::ranges::transform(found, rows.begin(), row_of);  // may throw, so it comes before `own` is written
 
-    for (const auto [partition, chains] : counts) own[partition] = chains << 2U | partitions_.extensions(partition);
+    for (const auto [partition, chains] : counts)
+        own[partition] = chains << 2U | partitions_.extensions(partition);
     for (std::size_t i = 0; i < found.size(); ++i) {
         if (i + 1 < found.size()) {
             for (std::size_t at = 0; at < rows[i + 1].size(); at += 16) __builtin_prefetch(&rows[i + 1][at]);

@@ -18,20 +18,23 @@ struct Overlap {
     double shared_mass;
 };
 
-/// The index of a large database. Each pattern has a sketch of 512 bits, one bit of each of 512 min-hashes of its
-/// chains; two sketches agree the more, the more chains the patterns share. A query reads all sketches, and the
-/// counts of only the nearest few thousand.
+/// The index of a large database. Each pattern has a sketch of 512 bits, one bit of each of 512 min-hashes of
+/// its chains; two sketches agree the more, the more chains the patterns share. A query reads all sketches,
+/// and the counts of only the nearest few thousand.
 class SketchIndex {
 public:
     /// Returns each pattern's mass.
-    static std::vector<double> put_into(Sections& sections, std::size_t pattern_count, const CountsOf& counts_of,
-                                        const Partitions& partitions, const Cost& cost, const Progress& progress);
+    static std::vector<double> put_into(Sections& sections, std::size_t pattern_count,
+                                        const CountsOf& counts_of, const Partitions& partitions,
+                                        const Cost& cost, const Progress& progress);
     static bool is_in(const Sections& sections);
 
     SketchIndex(const Sections& sections, std::size_t pattern_count, const Partitions& partitions);
 
-    /// The overlaps with the patterns whose sketches are nearest, or with `everyone`, in order of their numbers.
-    void overlaps(std::span<const Count> counts, const Cost& cost, bool everyone, std::vector<Overlap>& found) const;
+    /// The overlaps with the patterns whose sketches are nearest, or with `everyone`, in order of their
+    /// numbers.
+    void overlaps(std::span<const Count> counts, const Cost& cost, bool everyone,
+                  std::vector<Overlap>& found) const;
 
 private:
     void shortlist(std::span<const Count> counts, const Cost& cost, std::vector<Overlap>& found) const;

@@ -9,7 +9,8 @@
 namespace claret {
 namespace {
 
-/// Where p(U, L) only ranks the matches. A lower P0 spreads it over many patterns, and each would have to be matched.
+/// Where p(U, L) only ranks the matches. A lower P0 spreads it over many patterns, and each would have to be
+/// matched.
 constexpr Cost cost_for_ranking{.p0 = 200, .relative = true};
 
 void keep_record(Settings& settings, Rule rule, HeldOutRecord record) {
@@ -30,7 +31,9 @@ bool sum_is_better(const HeldOutRecord& sum, const HeldOutRecord& weighted) {
 void fit_rule(ModelDraft& draft, const Partitions& partitions, const Assembly& assembly) {
     Settings& settings = draft.settings;
     const Database database(draft.sections, settings.schema, partitions, settings.labels.sets.size());
-    const auto try_sum_rule = [&](Cost& cost) { return fit_sum_rule(draft, database, cost, assembly.keep_cost); };
+    const auto try_sum_rule = [&](Cost& cost) {
+        return fit_sum_rule(draft, database, cost, assembly.keep_cost);
+    };
     if (assembly.rule == Rule::sum) return keep_record(settings, Rule::sum, try_sum_rule(settings.cost));
 
     Sections with_weights = draft.sections;
@@ -53,7 +56,9 @@ Model assemble(ModelDraft draft, const Assembly& assembly) {
     Settings& settings = draft.settings;
     const Partitions partitions(draft.sections, columns_of(settings.schema));
     const PatternStore store(draft.sections);
-    const auto counts = [&](std::size_t i) { return counts_of(store.pattern(i), settings.schema, partitions, Tracer::matching_counts); };
+    const auto counts = [&](std::size_t i) {
+        return counts_of(store.pattern(i), settings.schema, partitions, Tracer::matching_counts);
+    };
     Database::put_index(draft.sections, counts, partitions, settings.cost, draft.progress);
     if (!settings.labels.classes.empty()) {
         fit_rule(draft, partitions, assembly);

@@ -67,11 +67,13 @@ Outcome outcome_of(const HeldOutScores& held_out, const Labels& labels) {
     const bool several = labels.several_per_pattern();
     Outcome outcome{std::vector<double>(held_out.scores.size()), std::vector<double>(held_out.size())};
     for (std::size_t pattern = 0; pattern < held_out.size(); ++pattern) {
-        const auto probabilities = std::span(outcome.probabilities).subspan(pattern * held_out.classes, held_out.classes);
+        const auto probabilities =
+            std::span(outcome.probabilities).subspan(pattern * held_out.classes, held_out.classes);
         calibration.apply(held_out.of(pattern), several, probabilities);
         // The squared error, which one badly wrong pattern cannot dominate as it would the log loss.
         for (std::size_t c = 0; c < held_out.classes; ++c) {
-            outcome.losses[pattern] += std::pow(probabilities[c] - (labels.includes(held_out.labels[pattern], c) ? 1 : 0), 2);
+            outcome.losses[pattern] +=
+                std::pow(probabilities[c] - (labels.includes(held_out.labels[pattern], c) ? 1 : 0), 2);
         }
     }
     return outcome;
@@ -101,8 +103,15 @@ public:
     std::vector<Outcome> run(const std::vector<Choice>& choices) {
         for (const Choice& choice : choices) shared_by_trees(choice.longest_chain, choice.trees);
         std::vector<Outcome> outcomes(choices.size());
-        parallel_each(choices.size(), [&](std::size_t i) { outcomes[i] = run(choices[i]); }, draft_.progress, "trying settings");
-        if (KNOB(VERBOSE, 0)) for (std::size_t i = 0; i < choices.size(); ++i) fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.3f}\n", choices[i].longest_chain, choices[i].trees, choices[i].signature_depths, choices[i].signature_weight, choices[i].ridge, std::accumulate(outcomes[i].losses.begin(), outcomes[i].losses.end(), 0.0));
+        parallel_each(
+            choices.size(), [&](std::size_t i) { outcomes[i] = run(choices[i]); }, draft_.progress,
+            "trying settings");
+        if (KNOB(VERBOSE, 0))
+            for (std::size_t i = 0; i < choices.size(); ++i)
+                fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.3f}\n", choices[i].longest_chain,
+                           choices[i].trees, choices[i].signature_depths, choices[i].signature_weight,
+                           choices[i].ridge,
+                           std::accumulate(outcomes[i].losses.begin(), outcomes[i].losses.end(), 0.0));
         return outcomes;
     }
 
@@ -114,7 +123,8 @@ private:
             kernel = (1 - weight) * kernel + weight * normalised(shared_by_depths_[choice.signature_depths]);
         }
         const Labels& labels = draft_.settings.labels;
-        return outcome_of(fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out, labels);
+        return outcome_of(
+            fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out, labels);
     }
 
     CountRows rows_of(const Partitions& partitions) const {
@@ -171,12 +181,16 @@ Choice smallest_equal(Trials& trials, const std::vector<Choice>& choices) {
     if (choices.size() == 1) return choices.front();
     const std::vector<Outcome> outcomes = trials.run(choices);
     const Outcome& largest = outcomes.back();
-    const double allowed = KNOB(TSLACK, 0.02) * std::accumulate(largest.losses.begin(), largest.losses.end(), 1.0);
+    const double allowed =
+        KNOB(TSLACK, 0.02) * std::accumulate(largest.losses.begin(), largest.losses.end(), 1.0);
     const auto distance = [&](const Outcome& outcome) {
-        return std::inner_product(outcome.probabilities.begin(), outcome.probabilities.end(), largest.probabilities.begin(), 0.0,
-                                  std::plus(), [](double a, double b) { return (a - b) * (a - b); });
+        return std::inner_product(outcome.probabilities.begin(), outcome.probabilities.end(),
+                                  largest.probabilities.begin(), 0.0, std::plus(),
+                                  [](double a, double b) { return (a - b) * (a - b); });
     };
-    return choices[std::ranges::find_if(outcomes, [&](const Outcome& each) { return distance(each) <= allowed; }) - outcomes.begin()];
+    return choices[std::ranges::find_if(outcomes,
+                                        [&](const Outcome& each) { return distance(each) <= allowed; }) -
+                   outcomes.begin()];
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {
@@ -189,7 +203,9 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     Choice choice;
     choice.longest_chain = std::min<int>(KNOB(LEN, 2), grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
-    const auto affordable = [&](int longest_chain) { return affordable_trees(draft, grower, longest_chain, nodes_per_tree); };
+    const auto affordable = [&](int longest_chain) {
+        return affordable_trees(draft, grower, longest_chain, nodes_per_tree);
+    };
     if (!has_something_to_predict(draft)) {
         choice.trees = affordable(choice.longest_chain);
         return choice;
@@ -201,7 +217,8 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     std::vector<Choice> choices{choice};
     const auto vary = [&]() -> Choice& { return choices.emplace_back(choice); };
     const auto decide = [&] { choices = {choice = convincing_best(trials, choices)}; };
-    for (const auto& [depths, weight] : {std::pair{0, 0.0}, {2, 0.5}, {4, 0.2}, {4, 0.5}, {7, 0.5}, {4, 0.8}, {7, 0.8}}) {
+    for (const auto& [depths, weight] :
+         {std::pair{0, 0.0}, {2, 0.5}, {4, 0.2}, {4, 0.5}, {7, 0.5}, {4, 0.8}, {7, 0.8}}) {
         vary().signature_depths = depths;
         choices.back().signature_weight = weight;
     }
@@ -215,7 +232,8 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     for (const double ridge : {1.0, 0.3, 0.03}) vary().ridge = ridge;
     decide();
     choices.clear();
-    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2) vary().trees = trees;
+    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2)
+        vary().trees = trees;
     return smallest_equal(trials, choices);
 }
 
@@ -227,13 +245,18 @@ void choose_partitions(ModelDraft& draft, Rule rule) {
     const Choice choice = choose(draft, grower);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
     const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
-    const std::size_t matching_trees = std::min<std::size_t>(choice.trees, draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2) : matching_decides ? KNOB(SUMT, 16) : KNOB(MT, 4));
+    const std::size_t matching_trees =
+        std::min<std::size_t>(choice.trees, draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2)
+                                            : matching_decides                          ? KNOB(SUMT, 16)
+                                                                                        : KNOB(MT, 4));
     std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
     const auto signatures =
         list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);
     grower.separate_look_alikes(trees, signatures);
     const std::size_t with_separating_trees = trees.size();
-    if (!matching_decides) std::ranges::move(grower.trees(choice.longest_chain, matching_trees, choice.trees), std::back_inserter(trees));
+    if (!matching_decides)
+        std::ranges::move(grower.trees(choice.longest_chain, matching_trees, choice.trees),
+                          std::back_inserter(trees));
     Partitions::put_into(draft.sections, trees, signatures, with_separating_trees);
     draft.settings.signature_weight = choice.signature_weight;
     draft.settings.ridge = choice.ridge;

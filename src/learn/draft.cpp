@@ -63,7 +63,8 @@ void Collector::put_into(ModelDraft& draft) && {
     std::move(store_).put_into(draft.sections);
 }
 
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Tracer::Detail detail) {
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
+                             Tracer::Detail detail) {
     thread_local Footprint footprint;
     local_tracer().trace(pattern, schema, partitions, detail, footprint);
     return footprint.counts;

@@ -42,6 +42,7 @@ private:
     std::size_t parts_ = 0, relations_ = 0, arcs_ = 0;
 };
 
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Tracer::Detail detail = Tracer::counts_only);
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
+                             Tracer::Detail detail = Tracer::counts_only);
 
 }  // namespace claret

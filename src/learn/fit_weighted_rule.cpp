@@ -13,27 +13,34 @@ namespace {
 constexpr std::size_t most_exact_patterns = 4500;
 constexpr std::size_t most_held_out = 1500;
 
-CountRows rows_of(const ModelDraft& draft, const Partitions& partitions, std::span<const std::uint32_t> patterns) {
+CountRows rows_of(const ModelDraft& draft, const Partitions& partitions,
+                  std::span<const std::uint32_t> patterns) {
     const PatternStore store(draft.sections);
     CountRows rows(patterns.size());
-    const auto count = [&](std::size_t i) { rows[i] = counts_of(store.pattern(patterns[i]), draft.settings.schema, partitions); };
+    const auto count = [&](std::size_t i) {
+        rows[i] = counts_of(store.pattern(patterns[i]), draft.settings.schema, partitions);
+    };
     parallel_each(rows.size(), count, draft.progress, "counting chains");
     return rows;
 }
 
-HeldOutScores solve_exactly(const ModelDraft& draft, const CountRows& rows, std::span<const std::uint32_t> labels,
-                            const TableLayout& layout, std::span<float> table) {
+HeldOutScores solve_exactly(const ModelDraft& draft, const CountRows& rows,
+                            std::span<const std::uint32_t> labels, const TableLayout& layout,
+                            std::span<float> table) {
     const Partitions& partitions = layout.partitions;
     Eigen::MatrixXf kernel = Eigen::MatrixXf::Zero(rows.size(), rows.size());
     const std::array<std::uint32_t, 3> bounds{0, partitions.first_signature(0), partitions.size()};
     for (int block = 0; block < 2 && bounds[block] < bounds[block + 1]; ++block) {
         report(draft.progress, "fitting weights", block, 3);
         Eigen::VectorXf scales(rows.size());
-        for (std::size_t i = 0; i < rows.size(); ++i) scales[i] = Blocks(rows[i], partitions, layout.signature_weight).scales[block];
-        kernel += scales.asDiagonal() * shared_strengths(rows, partitions, bounds[block], bounds[block + 1]) * scales.asDiagonal();
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            scales[i] = Blocks(rows[i], partitions, layout.signature_weight).scales[block];
+        kernel += scales.asDiagonal() * shared_strengths(rows, partitions, bounds[block], bounds[block + 1]) *
+                  scales.asDiagonal();
     }
     report(draft.progress, "fitting weights", 2, 3);
-    RidgeFit fit = fit_ridge(std::move(kernel), draft.settings.ridge, labels, draft.settings.labels, most_held_out);
+    RidgeFit fit =
+        fit_ridge(std::move(kernel), draft.settings.ridge, labels, draft.settings.labels, most_held_out);
     layout.scatter(rows, fit.weights, table);
     layout.to_steps(table);
     layout.to_table(table);
@@ -44,20 +51,26 @@ struct Sample {
     std::vector<std::uint32_t> fitted, held_out;
 };
 
-/// As many patterns as a bounded amount of work allows: new ones and each label's first few before the others.
-/// The order follows from the patterns' own bytes, so that what is held out stays so when a model is updated.
+/// As many patterns as a bounded amount of work allows: new ones and each label's first few before the
+/// others. The order follows from the patterns' own bytes, so that what is held out stays so when a model is
+/// updated.
 Sample bounded_sample(const ModelDraft& draft, const Partitions& partitions) {
     constexpr double most_counts = 6e7, most_products = 1e9;
     constexpr std::uint32_t first_few = 10;
     double counts_per_pattern = 0;
     const CountRows probes = rows_of(draft, partitions, draft.random_patterns(100, 5));
-    for (const auto& row : probes) counts_per_pattern += static_cast<double>(row.size()) / static_cast<double>(probes.size());
-    const double affordable = std::min(most_counts, most_products / static_cast<double>(draft.settings.labels.classes.size()));
-    const std::size_t wanted = std::max(most_exact_patterns, static_cast<std::size_t>(affordable / counts_per_pattern));
+    for (const auto& row : probes)
+        counts_per_pattern += static_cast<double>(row.size()) / static_cast<double>(probes.size());
+    const double affordable =
+        std::min(most_counts, most_products / static_cast<double>(draft.settings.labels.classes.size()));
+    const std::size_t wanted =
+        std::max(most_exact_patterns, static_cast<std::size_t>(affordable / counts_per_pattern));
 
     const PatternStore store(draft.sections);
     std::vector<std::pair<std::uint64_t, std::uint32_t>> order(store.size());
-    parallel_each(order.size(), [&](std::size_t i) { order[i] = {scramble(checksum(store.packed(i), 0) + draft.settings.seed), i}; });
+    parallel_each(order.size(), [&](std::size_t i) {
+        order[i] = {scramble(checksum(store.packed(i), 0) + draft.settings.seed), i};
+    });
     std::ranges::sort(order);
     Sample sample;
     std::vector<std::uint32_t> seen(draft.settings.labels.sets.size()), others;
@@ -67,7 +80,8 @@ Sample bounded_sample(const ModelDraft& draft, const Partitions& partitions) {
         if (is_early || is_new) {
             sample.fitted.push_back(pattern);
         } else {
-            (hash % 10 == 0 && sample.held_out.size() < most_held_out ? sample.held_out : others).push_back(pattern);
+            (hash % 10 == 0 && sample.held_out.size() < most_held_out ? sample.held_out : others)
+                .push_back(pattern);
         }
     }
     others.resize(std::min(others.size(), wanted - std::min(wanted, sample.fitted.size())));
@@ -76,43 +90,51 @@ Sample bounded_sample(const ModelDraft& draft, const Partitions& partitions) {
 }
 
 /// Fills `table` with the weights that `earlier` has for the same partitions, strengths and classes.
-void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayout& layout, std::span<float> table) {
+void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayout& layout,
+                std::span<float> table) {
     const TableLayout& old = earlier.weights().layout();
     const std::span<const float> old_table = earlier.weights().weights();
     const std::vector<std::string>& old_classes = earlier.settings.labels.classes;
     std::vector<std::pair<std::size_t, std::size_t>> columns;
     for (std::size_t c = 0; c < labels.classes.size(); ++c) {
         const auto found = std::ranges::lower_bound(old_classes, labels.classes[c]);
-        if (found != old_classes.end() && *found == labels.classes[c]) columns.emplace_back(c, found - old_classes.begin());
+        if (found != old_classes.end() && *found == labels.classes[c])
+            columns.emplace_back(c, found - old_classes.begin());
     }
     for (std::uint32_t partition = 0; partition < layout.partitions.size(); ++partition) {
         const std::size_t old_first = old.first_rows[partition], old_end = old.first_rows[partition + 1];
-        for (std::size_t row = layout.first_rows[partition]; row < layout.first_rows[partition + 1] && old_first < old_end; ++row) {
+        for (std::size_t row = layout.first_rows[partition];
+             row < layout.first_rows[partition + 1] && old_first < old_end; ++row) {
             const std::size_t old_row = std::min(old_first + row - layout.first_rows[partition], old_end - 1);
-            for (const auto& [c, old_c] : columns) table[row * layout.width() + c] = old_table[old_row * old.width() + old_c];
+            for (const auto& [c, old_c] : columns)
+                table[row * layout.width() + c] = old_table[old_row * old.width() + old_c];
         }
     }
 }
 
-HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint32_t> patterns, const TableLayout& layout,
-                             std::span<const float> table) {
-    HeldOutScores held_out{layout.classes, draft.labels_of(patterns), std::vector<float>(patterns.size() * layout.classes)};
+HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint32_t> patterns,
+                             const TableLayout& layout, std::span<const float> table) {
+    HeldOutScores held_out{layout.classes, draft.labels_of(patterns),
+                           std::vector<float>(patterns.size() * layout.classes)};
     layout.score_all(table.data(), rows_of(draft, layout.partitions, patterns), held_out.scores);
     return held_out;
 }
 
 }  // namespace
 
-HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier, Sections& sections) {
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier,
+                                Sections& sections) {
     Settings& settings = draft.settings;
     const bool exact = draft.labels.size() <= KNOB(EXACT, most_exact_patterns);
     // The exact solution holds out the last patterns in turn, so these have to be a fair sample.
-    const Sample sample = exact ? Sample{draft.random_patterns(draft.labels.size(), 4), {}} : bounded_sample(draft, partitions);
+    const Sample sample =
+        exact ? Sample{draft.random_patterns(draft.labels.size(), 4), {}} : bounded_sample(draft, partitions);
     const CountRows rows = rows_of(draft, partitions, sample.fitted);
     const std::vector<std::uint32_t> labels = draft.labels_of(sample.fitted);
 
     std::vector<std::uint32_t> first_rows = first_rows_for(rows, partitions);
-    const TableLayout layout{partitions, first_rows, settings.labels.classes.size(), settings.signature_weight};
+    const TableLayout layout{partitions, first_rows, settings.labels.classes.size(),
+                             settings.signature_weight};
     std::vector<float> table(layout.size());
     HeldOutScores held_out;
     if (exact) {
@@ -129,7 +151,8 @@ HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
     HeldOutRecord record;
     record.patterns = held_out.size();
     settings.calibration = fit_calibration(held_out, settings.labels, record.merit);
-    for (std::size_t i = 0; i < held_out.size(); ++i) record.typicalities.push_back(typicality_of(held_out.of(i)));
+    for (std::size_t i = 0; i < held_out.size(); ++i)
+        record.typicalities.push_back(typicality_of(held_out.of(i)));
     return record;
 }
 

@@ -129,7 +129,11 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
     Chains chains;
     Signatures signatures;
     std::size_t total = 0;
-    for (std::size_t done = 0; done < patterns.size() && total < std::min(most_signatures, most_signature_weights / (draft.settings.labels.classes.size() + 1)); ++done) {
+    for (std::size_t done = 0;
+         done < patterns.size() &&
+         total <
+             std::min(most_signatures, most_signature_weights / (draft.settings.labels.classes.size() + 1));
+         ++done) {
         report(draft.progress, "listing signatures", done, patterns.size());
         const Pattern pattern = store.pattern(patterns[done]);
         chains.measure(pattern, draft.settings.schema, 0);

@@ -9,7 +9,8 @@
 namespace claret {
 namespace {
 
-/// A unit for each row's steps: common partitions move all scores at once, so they need smaller moves than rare ones.
+/// A unit for each row's steps: common partitions move all scores at once, so they need smaller moves than
+/// rare ones.
 std::vector<float> step_units(const RidgeProblem& problem) {
     TableLayout single = problem.layout;
     single.classes = 1;
@@ -19,24 +20,28 @@ std::vector<float> step_units(const RidgeProblem& problem) {
     const float scale = Blocks(problem.rows.front(), single.partitions, single.signature_weight).scales[0];
     std::vector<float> units(single.first_rows.back());
     for (std::size_t row = 0; row < units.size(); ++row) {
-        units[row] = 1 / std::sqrt(static_cast<float>(problem.ridge) + float(KNOB(PRE, 1)) * scale * use[row * single.width()]);
+        units[row] = 1 / std::sqrt(static_cast<float>(problem.ridge) +
+                                   float(KNOB(PRE, 1)) * scale * use[row * single.width()]);
     }
     return units;
 }
 
 }  // namespace
 
-void descend_ridge(const RidgeProblem& problem, std::span<float> table, int iterations, const Progress& progress) {
+void descend_ridge(const RidgeProblem& problem, std::span<float> table, int iterations,
+                   const Progress& progress) {
     const TableLayout& layout = problem.layout;
     const std::size_t classes = layout.classes;
     const std::vector<float> units = step_units(problem);
     const auto for_each_weight = [&](const auto& visit) {
         for (std::size_t row = 0; row < units.size(); ++row) {
-            for (std::size_t c = 0; c < classes; ++c) visit(row * classes + c, table[row * layout.width() + c], units[row]);
+            for (std::size_t c = 0; c < classes; ++c)
+                visit(row * classes + c, table[row * layout.width() + c], units[row]);
         }
     };
     const auto load = [&](std::span<const double> point) {
-        for_each_weight([&](std::size_t i, float& step, float unit) { step = static_cast<float>(point[i] * unit); });
+        for_each_weight(
+            [&](std::size_t i, float& step, float unit) { step = static_cast<float>(point[i] * unit); });
         layout.to_table(table);
     };
     std::vector<float> errors(problem.rows.size() * classes);
@@ -44,7 +49,8 @@ void descend_ridge(const RidgeProblem& problem, std::span<float> table, int iter
         load(point);
         layout.score_all(table.data(), problem.rows, errors);
         for (std::size_t pattern = 0; pattern < problem.rows.size(); ++pattern) {
-            for (const std::uint32_t c : problem.labels.sets[problem.pattern_labels[pattern]]) errors[pattern * classes + c] -= 1;
+            for (const std::uint32_t c : problem.labels.sets[problem.pattern_labels[pattern]])
+                errors[pattern * classes + c] -= 1;
         }
         double loss = 0;
         for (const double error : errors) loss += error * error;

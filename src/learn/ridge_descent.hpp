@@ -16,6 +16,7 @@ struct RidgeProblem {
 
 /// The regression of fit_ridge() by L-BFGS on the weights themselves, starting from `table` and left there.
 /// Time and memory grow linearly with the number of patterns.
-void descend_ridge(const RidgeProblem& problem, std::span<float> table, int iterations, const Progress& progress);
+void descend_ridge(const RidgeProblem& problem, std::span<float> table, int iterations,
+                   const Progress& progress);
 
 }  // namespace claret

@@ -14,7 +14,8 @@ namespace claret {
 namespace {
 
 /// A model of the collected patterns with the partitions and settings of `earlier`.
-Model reassemble(const ModelParts& earlier, Collector collector, std::size_t first_new_pattern, const Progress& progress) {
+Model reassemble(const ModelParts& earlier, Collector collector, std::size_t first_new_pattern,
+                 const Progress& progress) {
     ModelDraft draft;
     draft.progress = progress;
     draft.settings = earlier.settings;
@@ -22,7 +23,8 @@ Model reassemble(const ModelParts& earlier, Collector collector, std::size_t fir
     Partitions::copy(earlier.sections, draft.sections);
     std::move(collector).put_into(draft);
     draft.settings.cost = earlier.settings.cost;
-    return assemble(std::move(draft), {.rule = earlier.settings.rule, .keep_cost = true, .earlier = &earlier});
+    return assemble(std::move(draft),
+                    {.rule = earlier.settings.rule, .keep_cost = true, .earlier = &earlier});
 }
 
 template <class Keeps>
@@ -41,7 +43,8 @@ Model add(const Model& model, const PatternSource& source, const Progress& progr
     collect_learned(model, collector, progress, [](std::size_t) { return true; });
     source([&](std::span<Pattern> batch) {
         // Measured now, while a fault can still be traced to its file and line.
-        parallel_each(batch.size(), [&](std::size_t i) { Chains().measure(batch[i], earlier.settings.schema, 0); });
+        parallel_each(batch.size(),
+                      [&](std::size_t i) { Chains().measure(batch[i], earlier.settings.schema, 0); });
         for (const Pattern& pattern : batch) collector.add(pattern);
         report(progress, "reading patterns", collector.size() - model.size(), 0);
     });
@@ -57,18 +60,21 @@ Model remove(const Model& model, std::span<const std::string> names, const Progr
         not_found.erase(name);
         return !unwanted.contains(name);
     });
-    if (!not_found.empty()) throw InputError(fmt::format(R"(the model has no pattern named "{}")", *not_found.begin()));
+    if (!not_found.empty())
+        throw InputError(fmt::format(R"(the model has no pattern named "{}")", *not_found.begin()));
     if (collector.size() == 0) throw InputError("that would remove every pattern of the model");
     return reassemble(model.parts(), std::move(collector), model.size(), progress);
 }
 
 std::vector<Model> shards(const Model& model, std::size_t count, const Progress& progress) {
-    if (count == 0 || count > model.size()) throw UsageError(fmt::format("{} patterns cannot make {} shards", model.size(), count));
+    if (count == 0 || count > model.size())
+        throw UsageError(fmt::format("{} patterns cannot make {} shards", model.size(), count));
     std::vector<Model> models;
     models.reserve(count);
     for (std::size_t shard = 0; shard < count; ++shard) {
         Collector collector(false);
-        collect_learned(model, collector, progress, [&](std::size_t index) { return index * count / model.size() == shard; });
+        collect_learned(model, collector, progress,
+                        [&](std::size_t index) { return index * count / model.size() == shard; });
         models.push_back(reassemble(model.parts(), std::move(collector), model.size(), progress));
     }
     return models;

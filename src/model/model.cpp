@@ -63,7 +63,8 @@ AttributeKinds Model::attribute_kinds() const {
     const Schema& schema = parts_->settings.schema;
     AttributeKinds kinds;
     for (const Column& column : schema.parts.columns()) kinds.of_parts[column.name] = !column.categorical;
-    for (const Column& column : schema.relations.columns()) kinds.of_relations[column.name] = !column.categorical;
+    for (const Column& column : schema.relations.columns())
+        kinds.of_relations[column.name] = !column.categorical;
     for (int axis = 0; axis < schema.space.dimensions; ++axis) kinds.of_parts[{"xyz"[axis]}] = true;
     return kinds;
 }

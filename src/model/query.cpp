@@ -18,8 +18,13 @@ constexpr std::size_t most_shortlisted_matches = 100;
 class Query {
 public:
     Query(const ModelParts& model, const Pattern& unknown, const QueryOptions& options, bool needs_search)
-        : model_(model), settings_(model.settings), unknown_(unknown), options_(options), searches_(needs_search || options.top > 0) {
-        local_tracer().trace(unknown, settings_.schema, model.partitions, searches_ ? Tracer::with_ends : Tracer::counts_only, footprint);
+        : model_(model),
+          settings_(model.settings),
+          unknown_(unknown),
+          options_(options),
+          searches_(needs_search || options.top > 0) {
+        local_tracer().trace(unknown, settings_.schema, model.partitions,
+                             searches_ ? Tracer::with_ends : Tracer::counts_only, footprint);
         answer_.truncated = footprint.truncated;
         if (options.top > 0) outline.draw(unknown, local_tracer().chains(), settings_.schema);
         if (!searches_) return;
@@ -50,7 +55,9 @@ private:
     // Each rule returns how typical the pattern is of the learned ones.
     float apply_weighted_rule() {
         scores.resize(answer_.probabilities.size());
-        if (searches_) local_tracer().retrace(unknown_, settings_.schema, model_.partitions, Tracer::counts_only, whole_footprint);
+        if (searches_)
+            local_tracer().retrace(unknown_, settings_.schema, model_.partitions, Tracer::counts_only,
+                                   whole_footprint);
         model_.weights().score((searches_ ? whole_footprint : footprint).counts, scores);
         settings_.calibration.apply(scores, settings_.labels.several_per_pattern(), answer_.probabilities);
         return typicality_of(scores);

@@ -19,7 +19,8 @@ std::uint64_t slot_key(int depth, std::uint64_t signature) {
 }  // namespace
 
 void Partitions::put_into(Sections& sections, std::span<const Tree> trees,
-                          std::span<const std::vector<std::uint64_t>> signatures, std::size_t matching_trees) {
+                          std::span<const std::vector<std::uint64_t>> signatures,
+                          std::size_t matching_trees) {
     std::vector<Node> nodes(1);
     std::vector<std::uint32_t> roots;
     for (const Tree& tree : trees) {
@@ -64,7 +65,8 @@ Partitions::Partitions(const Sections& sections, const Columns& columns)
       roots_(sections.get<std::uint32_t>("roots").copy()),
       signature_starts_(sections.get<std::uint32_t>("signature starts").copy()),
       relations_(nodes_.size()),
-matching_trees_(std::min<std::size_t>(sections.get<std::uint32_t>("matching trees").view(0, 1)[0], roots_.size())) {
+      matching_trees_(
+          std::min<std::size_t>(sections.get<std::uint32_t>("matching trees").view(0, 1)[0], roots_.size())) {
     stored_slots_.require(
         std::has_single_bit(slots_.size()) && !nodes_.empty() && !signature_starts_.empty() &&
             signature_starts_.front() == nodes_.size() && size() <= partition_bits &&

@@ -18,7 +18,8 @@ class Partitions {
 public:
     /// `signatures[d]` lists the signatures of depth d that get a partition. See matching_trees().
     static void put_into(Sections& sections, std::span<const Tree> trees,
-                         std::span<const std::vector<std::uint64_t>> signatures, std::size_t matching_trees = SIZE_MAX);
+                         std::span<const std::vector<std::uint64_t>> signatures,
+                         std::size_t matching_trees = SIZE_MAX);
     static void copy(const Sections& from, Sections& to);
 
     Partitions(const Sections& sections, const Columns& columns);
@@ -27,10 +28,13 @@ public:
     /// Children are numbered as partitions.
     std::span<const Node> nodes() const { return nodes_; }
     std::span<const std::uint32_t> roots() const { return roots_; }
-    /// p(U, L) runs over this many trees, the first ones, and the signatures. The others serve the weighted rule alone.
+    /// p(U, L) runs over this many trees, the first ones, and the signatures. The others serve the weighted
+    /// rule alone.
     std::size_t matching_trees() const { return matching_trees_; }
     /// The first partition after that many trees.
-    std::uint32_t end_of_trees(std::size_t trees) const { return trees < roots_.size() ? roots_[trees] : nodes_.size(); }
+    std::uint32_t end_of_trees(std::size_t trees) const {
+        return trees < roots_.size() ? roots_[trees] : nodes_.size();
+    }
     /// The number of relations in the longest chains that any partition holds.
     int longest_chain() const { return longest_chain_; }
     /// The number of relations in this partition's chains.

@@ -19,7 +19,8 @@ void Tracer::trace(const Pattern& pattern, const Schema& schema, const Partition
     retrace(pattern, schema, partitions, detail, footprint);
 }
 
-void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail, Footprint& footprint) {
+void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
+                     Detail detail, Footprint& footprint) {
     footprint.part_count = pattern.part_count();
     footprint.truncated = chains_.truncated();
     footprint.counts.assign(1, {0, 1});
@@ -31,7 +32,8 @@ void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partiti
         touched_.resize(tally_.size() / tally_group + 8);
     }
 
-    const auto roots = partitions.roots().first(detail == counts_only ? partitions.roots().size() : partitions.matching_trees());
+    const auto roots = partitions.roots().first(detail == counts_only ? partitions.roots().size()
+                                                                      : partitions.matching_trees());
     const std::size_t trees_per_pass = 1 + chains_per_pass / chains_.all().size();
     for (std::size_t first = 0; first < roots.size(); first += trees_per_pass) {
         const std::size_t end = std::min(first + trees_per_pass, roots.size());

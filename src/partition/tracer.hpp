@@ -19,7 +19,8 @@ public:
                Footprint& footprint);
 
     /// Traces the same pattern again in other detail, without measuring it anew.
-    void retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail, Footprint& footprint);
+    void retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
+                 Footprint& footprint);
 
     /// The chains of the pattern that was traced last.
     const Chains& chains() const { return chains_; }

@@ -17,11 +17,13 @@ public:
         for (const Scope scope : {part_scope, relation_scope, chain_scope}) {
             for (std::size_t column = 0; column < columns[scope].size(); ++column) {
                 // A constant column would use up random draws, and so change the tree.
-if (scope != chain_scope && !varies(scope, column)) continue;
-const Node::Kind kind = columns[scope][column].categorical ? Node::equal : Node::at_most;
-                tests_[scope].push_back({.column = static_cast<std::uint16_t>(column), .scope = scope, .kind = kind});
+                if (scope != chain_scope && !varies(scope, column)) continue;
+                const Node::Kind kind = columns[scope][column].categorical ? Node::equal : Node::at_most;
+                tests_[scope].push_back(
+                    {.column = static_cast<std::uint16_t>(column), .scope = scope, .kind = kind});
             }
-            if (scope != part_scope) tests_[scope].insert(tests_[scope].end(), tests_[scope - 1].begin(), tests_[scope - 1].end());
+            if (scope != part_scope)
+                tests_[scope].insert(tests_[scope].end(), tests_[scope - 1].begin(), tests_[scope - 1].end());
         }
     }
 
@@ -51,20 +53,21 @@ private:
     }
 
     /// Whether two parts, or two relations, differ in this column.
-bool varies(Scope scope, std::size_t column) const {
- std::optional<double> first;
- for (const Chains& chains : examples_) {
-  const std::size_t parts = chains.part_count(), end = scope == part_scope ? parts : chains.all().size();
-  for (std::size_t chain = scope == part_scope ? 0 : parts; chain < end; ++chain) {
-   const double value = chains.value(chain, scope, column);
-   if (!first) first = value;
-   if (value != *first && !(std::isnan(value) && std::isnan(*first))) return true;
-  }
- }
- return false;
-}
+    bool varies(Scope scope, std::size_t column) const {
+        std::optional<double> first;
+        for (const Chains& chains : examples_) {
+            const std::size_t parts = chains.part_count(),
+                              end = scope == part_scope ? parts : chains.all().size();
+            for (std::size_t chain = scope == part_scope ? 0 : parts; chain < end; ++chain) {
+                const double value = chains.value(chain, scope, column);
+                if (!first) first = value;
+                if (value != *first && !(std::isnan(value) && std::isnan(*first))) return true;
+            }
+        }
+        return false;
+    }
 
-void grow_below(std::uint32_t node, std::span<Member> members, Path path) {
+    void grow_below(std::uint32_t node, std::span<Member> members, Path path) {
         if (members.size() < options_.fewest_chains || path.splits >= options_.most_splits) return;
         const bool may_extend = path.relations < options_.longest_chain;
         const bool wants_to_extend =
@@ -118,7 +121,9 @@ void grow_below(std::uint32_t node, std::span<Member> members, Path path) {
         if (!differ()) return false;
         if (std::isnan(low)) std::swap(low, high);
         // Not the midpoint, which on a grid is often a third value, so that rounding would decide.
-        test.value = test.kind == Node::equal || std::isnan(high) ? low : std::lerp(low, high, 0.25 + random_.fraction() / 2);
+        test.value = test.kind == Node::equal || std::isnan(high)
+                         ? low
+                         : std::lerp(low, high, 0.25 + random_.fraction() / 2);
         return true;
     }
 

@@ -33,8 +33,8 @@ struct GrowthOptions {
     int most_splits = 12;
 };
 
-/// Grows one random tree on the examples' chains. It never looks at classes: splits chosen by them classify no
-/// better, and would make held-out patterns look easier than new ones are.
+/// Grows one random tree on the examples' chains. It never looks at classes: splits chosen by them classify
+/// no better, and would make held-out patterns look easier than new ones are.
 Tree grow_tree(std::span<const Chains> examples, const Columns& columns, const GrowthOptions& options,
                std::uint64_t seed, std::uint64_t number);
 

@@ -45,7 +45,8 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
             calibration.apply(scores, several, probabilities);
             for (std::size_t c = 0; c < scores.size(); ++c) {
                 const bool truth = labels.includes(held_out.labels[pattern], c);
-                const double target = (truth ? 1 - doubt : 0) + doubt / (several ? 2 : static_cast<double>(scores.size()));
+                const double target =
+                    (truth ? 1 - doubt : 0) + doubt / (several ? 2 : static_cast<double>(scores.size()));
                 loss -= target * std::log(std::max(probabilities[c], least));
                 if (several) loss -= (1 - target) * std::log(std::max(1 - probabilities[c], least));
                 const double error = probabilities[c] - target;
@@ -82,7 +83,8 @@ float typicality_of(std::span<const float> scores) {
         squares += score * score;
     }
     if (KNOB(TYP, 0) == 1) return best - second;
-    if (KNOB(TYP, 0) == 2) return -(squares - best * best + (1 - std::min(best, 1.F)) * (1 - std::min(best, 1.F)));
+    if (KNOB(TYP, 0) == 2)
+        return -(squares - best * best + (1 - std::min(best, 1.F)) * (1 - std::min(best, 1.F)));
     return best;
 }
 

@@ -29,7 +29,8 @@ void for_rows_of_each_partition(const TableLayout& layout, std::span<float> tabl
     const std::size_t width = layout.width();
     for_partition_ranges(layout.first_rows, [&](std::size_t begin, std::size_t end) {
         for (std::size_t partition = begin; partition < end; ++partition) {
-            const std::size_t first = layout.first_rows[partition], rows = layout.first_rows[partition + 1] - first;
+            const std::size_t first = layout.first_rows[partition],
+                              rows = layout.first_rows[partition + 1] - first;
             if (rows > 0) work(table.subspan(first * width, rows * width), width);
         }
     });
@@ -71,7 +72,8 @@ void TableLayout::score(const float* table, std::span<const Count> counts, std::
 }
 
 void TableLayout::score_all(const float* table, const CountRows& rows, std::span<float> scores) const {
-    parallel_each(rows.size(), [&](std::size_t i) { score(table, rows[i], scores.subspan(i * classes, classes)); });
+    parallel_each(rows.size(),
+                  [&](std::size_t i) { score(table, rows[i], scores.subspan(i * classes, classes)); });
 }
 
 void TableLayout::scatter(const CountRows& rows, std::span<const float> amounts,

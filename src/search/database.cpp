@@ -21,15 +21,18 @@ Tracer& local_tracer() {
     return tracer;
 }
 
-void Database::put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions, const Cost& cost,
-                         const Progress& progress) {
+void Database::put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions,
+                         const Cost& cost, const Progress& progress) {
     const std::size_t size = PatternStore(sections).size();
     if (size > most_exactly_searched) {
-        return sections.put("masses", SketchIndex::put_into(sections, size, counts_of, partitions, cost, progress));
+        return sections.put("masses",
+                            SketchIndex::put_into(sections, size, counts_of, partitions, cost, progress));
     }
     CountRows rows(size);
     std::vector<double> masses(size);
-    const auto count = [&](std::size_t i) { masses[i] = cost.mass(chains_by_extensions(rows[i] = counts_of(i), partitions)); };
+    const auto count = [&](std::size_t i) {
+        masses[i] = cost.mass(chains_by_extensions(rows[i] = counts_of(i), partitions));
+    };
     parallel_each(size, count, progress, "indexing");
     sections.put("masses", std::move(masses));
     CountIndex::put_into(sections, rows, partitions.size());
@@ -53,7 +56,8 @@ Database::Database(const Sections& sections, const Schema& schema, const Partiti
     }
 }
 
-void Database::overlaps(std::span<const Count> counts, const Cost& cost, bool everyone, std::vector<Overlap>& found) const {
+void Database::overlaps(std::span<const Count> counts, const Cost& cost, bool everyone,
+                        std::vector<Overlap>& found) const {
     if (sketches_) sketches_->overlaps(counts, cost, everyone, found);
     if (!index_) return;
     thread_local std::array<std::vector<Count>, max_chain_relations> by_extensions;

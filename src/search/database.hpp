@@ -30,7 +30,8 @@ inline constexpr std::size_t most_exactly_searched = 20'000;
 class Database {
 public:
     /// Adds the index to sections that already hold the patterns and the partitions.
-    static void put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions, const Cost& cost, const Progress& progress);
+    static void put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions,
+                          const Cost& cost, const Progress& progress);
 
     Database(const Sections& sections, const Schema& schema, const Partitions& partitions,
              std::size_t label_count);
@@ -40,7 +41,8 @@ public:
     const Partitions& partitions() const { return partitions_; }
     /// Whether overlaps() passes over patterns whose sketches are far away, unless it is asked for everyone.
     bool shortlists() const { return sketches_.has_value(); }
-    void overlaps(std::span<const Count> counts, const Cost& cost, bool everyone, std::vector<Overlap>& found) const;
+    void overlaps(std::span<const Count> counts, const Cost& cost, bool everyone,
+                  std::vector<Overlap>& found) const;
     /// Cost::mass() of each pattern's chains.
     std::span<const double> masses() const { return masses_; }
     /// Each pattern's set of classes, by number.

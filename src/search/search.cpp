@@ -6,8 +6,7 @@
 
 namespace claret {
 
-void Search::start(const Database& database, const Cost& cost, const Footprint& unknown,
-                   SearchScope scope) {
+void Search::start(const Database& database, const Cost& cost, const Footprint& unknown, SearchScope scope) {
     database_ = &database;
     cost_ = &cost;
     in_matcher_.reset();

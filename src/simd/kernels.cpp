@@ -88,8 +88,8 @@ void sum_rows_with(const float* table, std::span<const std::uint32_t> offsets, s
     sum_row_slices<row_alignment>(table, offsets, sums, done);
 }
 
-void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, std::size_t end, const Sketch& query,
-                             std::uint64_t limit, std::vector<std::uint64_t>& near) {
+void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, std::size_t end,
+                             const Sketch& query, std::uint64_t limit, std::vector<std::uint64_t>& near) {
     const hn::CappedTag<std::uint64_t, sketch_group> lanes;
     const Sketch words = query;
     for (std::size_t pattern = first; pattern < end; pattern += hn::Lanes(lanes)) {
@@ -97,7 +97,8 @@ void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, s
         auto distances = hn::Zero(lanes);
         for (std::size_t word = 0; word < sketch_words; ++word) {
             __builtin_prefetch(group + (word + 4 * sketch_words) * sketch_group);
-            const auto differences = hn::Xor(hn::LoadU(lanes, group + word * sketch_group), hn::Set(lanes, words[word]));
+            const auto differences =
+                hn::Xor(hn::LoadU(lanes, group + word * sketch_group), hn::Set(lanes, words[word]));
             distances = hn::Add(distances, hn::PopulationCount(differences));
         }
         if (hn::AllFalse(lanes, hn::Lt(distances, hn::Set(lanes, limit)))) continue;
@@ -113,11 +114,13 @@ template <class Lanes>
 void add_shared_slices(Lanes lanes, std::span<const std::uint32_t>& row, std::span<const std::uint32_t> own,
                        std::array<std::uint64_t, 4>& sums) {
     const hn::RebindToSigned<Lanes> indices;
-    const auto last = hn::Set(lanes, own.size() - 1), many = hn::Set(lanes, 255), kind_bits = hn::Set(lanes, 3);
+    const auto last = hn::Set(lanes, own.size() - 1), many = hn::Set(lanes, 255),
+               kind_bits = hn::Set(lanes, 3);
     auto sum0 = hn::Zero(lanes), sum1 = sum0, sum2 = sum0, sum3 = sum0;
     for (; row.size() >= hn::Lanes(lanes); row = row.subspan(hn::Lanes(lanes))) {
         const auto entries = hn::LoadU(lanes, row.data()), theirs = hn::And(entries, many);
-        const auto found = hn::GatherIndex(lanes, own.data(), hn::BitCast(indices, hn::Min(hn::ShiftRight<8>(entries), last)));
+        const auto found = hn::GatherIndex(lanes, own.data(),
+                                           hn::BitCast(indices, hn::Min(hn::ShiftRight<8>(entries), last)));
         const auto ours = hn::ShiftRight<2>(found), kinds = hn::And(found, kind_bits);
         const auto shared = hn::IfThenElse(hn::Eq(theirs, many), ours, hn::Min(ours, theirs));
         sum0 = hn::Add(sum0, hn::IfThenElseZero(hn::Eq(kinds, hn::Set(lanes, 0)), shared));
@@ -131,7 +134,8 @@ void add_shared_slices(Lanes lanes, std::span<const std::uint32_t>& row, std::sp
     sums[3] += hn::GetLane(hn::SumOfLanes(lanes, sum3));
 }
 
-std::array<std::uint64_t, 4> shared_with_row_with(std::span<const std::uint32_t> row, std::span<const std::uint32_t> own) {
+std::array<std::uint64_t, 4> shared_with_row_with(std::span<const std::uint32_t> row,
+                                                  std::span<const std::uint32_t> own) {
     std::array<std::uint64_t, 4> sums{};
     add_shared_slices(hn::ScalableTag<std::uint32_t>(), row, own, sums);
     add_shared_slices(hn::CappedTag<std::uint32_t, 1>(), row, own, sums);
@@ -150,12 +154,13 @@ HWY_EXPORT(sum_rows_with);
 HWY_EXPORT(list_near_sketches_with);
 HWY_EXPORT(shared_with_row_with);
 
-void list_near_sketches(const std::uint64_t* sketches, std::size_t first, std::size_t end, const Sketch& query,
-                        std::uint64_t limit, std::vector<std::uint64_t>& near) {
+void list_near_sketches(const std::uint64_t* sketches, std::size_t first, std::size_t end,
+                        const Sketch& query, std::uint64_t limit, std::vector<std::uint64_t>& near) {
     HWY_DYNAMIC_DISPATCH(list_near_sketches_with)(sketches, first, end, query, limit, near);
 }
 
-std::array<std::uint64_t, 4> shared_with_row(std::span<const std::uint32_t> row, std::span<const std::uint32_t> own) {
+std::array<std::uint64_t, 4> shared_with_row(std::span<const std::uint32_t> row,
+                                             std::span<const std::uint32_t> own) {
     return HWY_DYNAMIC_DISPATCH(shared_with_row_with)(row, own);
 }
 

@@ -43,13 +43,14 @@ constexpr std::size_t sketch_position(std::size_t pattern, std::size_t word) {
     return (pattern / sketch_group * sketch_words + word) * sketch_group + pattern % sketch_group;
 }
 
-/// Appends `distance << 32 | pattern` for each pattern from `first`, which starts a group, to `end` whose sketch
-/// differs from `query` in fewer than `limit` bits.
-void list_near_sketches(const std::uint64_t* sketches, std::size_t first, std::size_t end, const Sketch& query,
-                        std::uint64_t limit, std::vector<std::uint64_t>& near);
+/// Appends `distance << 32 | pattern` for each pattern from `first`, which starts a group, to `end` whose
+/// sketch differs from `query` in fewer than `limit` bits.
+void list_near_sketches(const std::uint64_t* sketches, std::size_t first, std::size_t end,
+                        const Sketch& query, std::uint64_t limit, std::vector<std::uint64_t>& near);
 
 /// Each entry of `row` is `partition << 8 | chains`, where 255 chains means "at least". Each of `own` is
 /// `chains << 2 | kind`. Returns the sum of the smaller counts for each kind.
-std::array<std::uint64_t, 4> shared_with_row(std::span<const std::uint32_t> row, std::span<const std::uint32_t> own);
+std::array<std::uint64_t, 4> shared_with_row(std::span<const std::uint32_t> row,
+                                             std::span<const std::uint32_t> own);
 
 }  // namespace claret

@@ -26,7 +26,8 @@ AtomicFile::AtomicFile(const fs::path& target) : target_(target) {
         return;
     }
     if (fs::is_symlink(target, absent)) target_ = fs::weakly_canonical(target);
-    // Only a trial: the file is made at the first write, so that a kill during long work leaves nothing behind.
+    // Only a trial: the file is made at the first write, so that a kill during long work leaves nothing
+    // behind.
     open_temporary();
     std::fclose(std::exchange(file_, nullptr));
     unlink(std::exchange(temporary_, {}).c_str());
@@ -66,11 +67,13 @@ void AtomicFile::fail() const {
 
 // The writer before us replaces the file that we waited for, so we go on to wait for the new one.
 FileTurn::FileTurn(const fs::path& path) {
-    struct stat held {}, current {};
+    struct stat held {
+    }, current{};
     do {
         close(descriptor_);
         descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-        if (descriptor_ < 0 || flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &held) != 0 || stat(path.c_str(), &current) != 0) {
+        if (descriptor_ < 0 || flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &held) != 0 ||
+            stat(path.c_str(), &current) != 0) {
             const std::string cause = std::strerror(errno);
             close(descriptor_);
             throw InputError(fmt::format("{}: cannot open for an update: {}", path.string(), cause));

@@ -1,4 +1,5 @@
-// Measures `claret find`: the tolerant search on scenes composed of symbols, and the exact one against plain VF2.
+// Measures `claret find`: the tolerant search on scenes composed of symbols, and the exact one against plain
+// VF2.
 #include "claret/find.hpp"
 
 #include <fmt/format.h>
@@ -27,8 +28,10 @@ double seconds_for(const Work& work) {
     return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-/// Copies the parts that have a `target`, the relations among them, and their attributes other than the position.
-void copy_into(PatternBuilder& builder, const Pattern& pattern, const std::map<std::uint32_t, std::uint32_t>& target,
+/// Copies the parts that have a `target`, the relations among them, and their attributes other than the
+/// position.
+void copy_into(PatternBuilder& builder, const Pattern& pattern,
+               const std::map<std::uint32_t, std::uint32_t>& target,
                std::size_t dropped_relation = SIZE_MAX) {
     for (const Attribute& attribute : pattern.part_attributes()) {
         if (attribute.name == "x" || attribute.name == "y") continue;
@@ -44,7 +47,8 @@ void copy_into(PatternBuilder& builder, const Pattern& pattern, const std::map<s
     }
     for (const Attribute& attribute : pattern.relation_attributes()) {
         for (const auto& [relation, value] : attribute.cells) {
-            if (copies.contains(relation)) builder.set_relation_attribute(copies[relation], attribute.name, value);
+            if (copies.contains(relation))
+                builder.set_relation_attribute(copies[relation], attribute.name, value);
         }
     }
 }
@@ -54,8 +58,8 @@ struct Scene {
     std::vector<std::pair<const Pattern*, std::set<std::uint32_t>>> symbols;
 };
 
-/// Four rows of five symbols. A third of them touch their left neighbour, half of those by sharing a part with it
-/// and half through a short relation. A quarter lose a relation.
+/// Four rows of five symbols. A third of them touch their left neighbour, half of those by sharing a part
+/// with it and half through a short relation. A quarter lose a relation.
 Scene compose_scene(const std::vector<Pattern>& symbols, bool turned, Random& random) {
     constexpr int rows = 4, columns = 5;
     Scene scene;
@@ -69,22 +73,31 @@ Scene compose_scene(const std::vector<Pattern>& symbols, bool turned, Random& ra
         for (int column = 0; column < columns; ++column) {
             const Pattern& symbol = symbols[random.below(symbols.size())];
             Placement placement;
-            placement.read(symbol, {.dimensions = 2, .invariance{}, .lowest_centre{}, .highest_centre{}, .mean_centre{}});
+            placement.read(
+                symbol,
+                {.dimensions = 2, .invariance{}, .lowest_centre{}, .highest_centre{}, .mean_centre{}});
             points = placement.points;
             const double angle = turned ? 2 * std::numbers::pi * random.fraction() : 0;
             const double size = turned ? std::exp2(2 * random.fraction() - 1) : 1;
             for (Point& p : points)
-                p = Point{p.x * std::cos(angle) - p.y * std::sin(angle), p.x * std::sin(angle) + p.y * std::cos(angle)} * size;
+                p = Point{p.x * std::cos(angle) - p.y * std::sin(angle),
+                          p.x * std::sin(angle) + p.y * std::cos(angle)} *
+                    size;
             const std::uint32_t leftmost = std::ranges::min_element(points, {}, &Point::x) - points.begin();
             const std::size_t contact = column == 0 ? 2 : random.below(6);
             const bool shares = contact == 0, joined = contact == 1;
-            const double gap = placement.radius * size * (shares ? 0 : joined ? 0.05 : 0.3 + random.fraction());
-            const Point shift = (column == 0 ? Point{} : placed[rightmost]) + Point{gap, 0} - points[leftmost];
+            const double gap = placement.radius * size *
+                               (shares   ? 0
+                                : joined ? 0.05
+                                         : 0.3 + random.fraction());
+            const Point shift =
+                (column == 0 ? Point{} : placed[rightmost]) + Point{gap, 0} - points[leftmost];
 
             std::map<std::uint32_t, std::uint32_t> target;
             std::set<std::uint32_t> parts;
             for (const std::uint32_t part : random.permutation(points.size())) {
-                target[part] = shares && part == leftmost ? rightmost : builder.add_part(std::to_string(placed.size()));
+                target[part] =
+                    shares && part == leftmost ? rightmost : builder.add_part(std::to_string(placed.size()));
                 if (target[part] == placed.size()) placed.push_back(points[part] + shift);
                 parts.insert(target[part]);
             }
@@ -112,23 +125,31 @@ Scene compose_scene(const std::vector<Pattern>& symbols, bool turned, Random& ra
 std::size_t right_occurrences(const Scene& scene, const Findings& findings) {
     std::set<std::size_t> credited;
     for (const Occurrence& occurrence : findings.occurrences) {
-        bool ok = false; //TUNE
+        bool ok = false;  // TUNE
         for (std::size_t i = 0; i < scene.symbols.size(); ++i) {
             const auto& parts = scene.symbols[i].second;
-            const std::size_t inside = std::ranges::count_if(occurrence.mapping, [&](FoundPart pair) { return parts.contains(pair.unknown); });
-            if (scene.symbols[i].first->classes == occurrence.pattern->classes && 2 * inside > occurrence.mapping.size())
-                ok = //TUNE
-                credited.insert(i)
-                .second //TUNE
-                ;
-            if (!ok && getenv("ERR") && 2 * inside > occurrence.mapping.size()) fmt::print("FP {} ({}) {:.2f} in {} ({})\n", occurrence.pattern->name, occurrence.pattern->part_count(), occurrence.score, scene.symbols[i].first->name, parts.size()); //TUNE
+            const std::size_t inside = std::ranges::count_if(
+                occurrence.mapping, [&](FoundPart pair) { return parts.contains(pair.unknown); });
+            if (scene.symbols[i].first->classes == occurrence.pattern->classes &&
+                2 * inside > occurrence.mapping.size())
+                ok =                           // TUNE
+                    credited.insert(i).second  // TUNE
+                    ;
+            if (!ok && getenv("ERR") && 2 * inside > occurrence.mapping.size())
+                fmt::print("FP {} ({}) {:.2f} in {} ({})\n", occurrence.pattern->name,
+                           occurrence.pattern->part_count(), occurrence.score, scene.symbols[i].first->name,
+                           parts.size());  // TUNE
         }
     }
-    for (std::size_t i = 0; i < scene.symbols.size(); ++i) if (getenv("ERR") && !credited.contains(i)) fmt::print("MISS {} ({})\n", scene.symbols[i].first->name, scene.symbols[i].second.size()); //TUNE
+    for (std::size_t i = 0; i < scene.symbols.size(); ++i)
+        if (getenv("ERR") && !credited.contains(i))
+            fmt::print("MISS {} ({})\n", scene.symbols[i].first->name,
+                       scene.symbols[i].second.size());  // TUNE
     return credited.size();
 }
 
-bool measure_scenes(const std::vector<Pattern>& learned, const std::vector<Pattern>& symbols, const LearnOptions& options) {
+bool measure_scenes(const std::vector<Pattern>& learned, const std::vector<Pattern>& symbols,
+                    const LearnOptions& options) {
     const std::size_t scene_count = getenv("N") ? atoi(getenv("N")) : 50;
     Random random(0, 0);
     const Finder finder(learn(learned, options));
@@ -142,9 +163,10 @@ bool measure_scenes(const std::vector<Pattern>& learned, const std::vector<Patte
         reported += findings.occurrences.size();
         right += right_occurrences(scene, findings);
     }
-    fmt::print("{:<18} precision {:.1f}%  recall {:.1f}%  {:.0f} ms a scene, after {:.0f} ms of preparation\n",
-               options.invariant.rotation ? "turned and scaled" : "upright", 100 * right / reported, 100 * right / present,
-               1000 * seconds / scene_count, 1000 * preparing);
+    fmt::print(
+        "{:<18} precision {:.1f}%  recall {:.1f}%  {:.0f} ms a scene, after {:.0f} ms of preparation\n",
+        options.invariant.rotation ? "turned and scaled" : "upright", 100 * right / reported,
+        100 * right / present, 1000 * seconds / scene_count, 1000 * preparing);
     return right >= 0.95 * reported && right >= 0.95 * present;
 }
 
@@ -174,14 +196,16 @@ Pattern random_fragment(const std::vector<Pattern>& graphs, std::size_t size, Ra
 /// Each vertex holds the number of its label.
 using PlainGraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, std::size_t>;
 
-std::vector<PlainGraph> plain_graphs(const std::vector<Pattern>& patterns, std::map<Value, std::size_t>& labels) {
+std::vector<PlainGraph> plain_graphs(const std::vector<Pattern>& patterns,
+                                     std::map<Value, std::size_t>& labels) {
     std::vector<PlainGraph> graphs;
     graphs.reserve(patterns.size());
     for (const Pattern& pattern : patterns) {
         PlainGraph& graph = graphs.emplace_back(pattern.part_count());
         for (const auto& [part, value] : pattern.part_attributes().at(0).cells)
             graph[part] = labels.try_emplace(value, labels.size()).first->second;
-        for (const Relation& relation : pattern.relations()) boost::add_edge(relation.source, relation.target, graph);
+        for (const Relation& relation : pattern.relations())
+            boost::add_edge(relation.source, relation.target, graph);
     }
     return graphs;
 }
@@ -202,21 +226,26 @@ Listing plain_vf2(const std::vector<PlainGraph>& fragments, const std::vector<Pl
                 return true;
             };
             boost::vf2_subgraph_mono(fragment, graphs[i], keep, order,
-                                     boost::vertices_equivalent([&](std::size_t a, std::size_t b) { return fragment[a] == graphs[i][b]; }));
+                                     boost::vertices_equivalent([&](std::size_t a, std::size_t b) {
+                                         return fragment[a] == graphs[i][b];
+                                     }));
         }
     }
     return listing;
 }
 
-/// Claret's time includes preparing the fragments and the molecules. The plain search gets its graphs ready-made.
+/// Claret's time includes preparing the fragments and the molecules. The plain search gets its graphs
+/// ready-made.
 bool measure_exact(const std::vector<Pattern>& molecules, std::size_t smallest, std::size_t largest) {
     constexpr std::size_t fragment_count = 100;
     Random random(0, smallest);
     std::vector<Pattern> fragments(fragment_count);
-    for (Pattern& fragment : fragments) fragment = random_fragment(molecules, smallest + random.below(largest - smallest + 1), random);
+    for (Pattern& fragment : fragments)
+        fragment = random_fragment(molecules, smallest + random.below(largest - smallest + 1), random);
     const Model model = learn(fragments);
     std::map<Value, std::size_t> labels;
-    const std::vector<PlainGraph> small = plain_graphs(fragments, labels), large = plain_graphs(molecules, labels);
+    const std::vector<PlainGraph> small = plain_graphs(fragments, labels),
+                                  large = plain_graphs(molecules, labels);
 
     Listing expected, listed(molecules.size());
     std::vector<Findings> findings;
@@ -234,8 +263,11 @@ bool measure_exact(const std::vector<Pattern>& molecules, std::size_t smallest, 
         }
     }
     const bool same = distinct && listed == expected;
-    fmt::print("{} fragments of {} to {} parts: {} occurrences, {}; plain VF2 {:.2f} s, find --exact {:.3f} s, {:.1f} times as fast\n",
-               fragment_count, smallest, largest, count, same ? "the same" : "NOT THE SAME", plain, filtered, plain / filtered);
+    fmt::print(
+        "{} fragments of {} to {} parts: {} occurrences, {}; plain VF2 {:.2f} s, find --exact {:.3f} s, "
+        "{:.1f} times as fast\n",
+        fragment_count, smallest, largest, count, same ? "the same" : "NOT THE SAME", plain, filtered,
+        plain / filtered);
     return same && plain >= 10 * filtered;
 }
 
@@ -245,11 +277,14 @@ int main(int count, char** words) try {
     const std::vector<std::string> arguments(words + 1, words + count);
     const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
     if (arguments.size() >= 3 && arguments[0] == "scenes") {
-        const std::vector<Pattern> learned = read_patterns({arguments[1]}), symbols = read_patterns({arguments[2]});
+        const std::vector<Pattern> learned = read_patterns({arguments[1]}),
+                                   symbols = read_patterns({arguments[2]});
         const bool met = measure_scenes(learned, symbols, {.use_classes = false});
-        if (arguments.size() > 3) //TUNE
-        measure_scenes(learned, symbols,
-                       {.invariant{.rotation = true, .scale = true}, .ignore{arguments.begin() + 3, arguments.end()}, .use_classes = false});
+        if (arguments.size() > 3)  // TUNE
+            measure_scenes(learned, symbols,
+                           {.invariant{.rotation = true, .scale = true},
+                            .ignore{arguments.begin() + 3, arguments.end()},
+                            .use_classes = false});
         return met ? 0 : 1;
     }
     if (arguments.size() == 2 && arguments[0] == "exact") {
@@ -259,8 +294,10 @@ int main(int count, char** words) try {
         return met ? 0 : 1;
     }
     fmt::print(stderr,
-               "Usage: benchmark_find scenes LEARNED SYMBOLS [ATTRIBUTE..]   the attributes are ignored in turned scenes\n"
-               "       benchmark_find exact MOLECULES                        undirected, with one label on each part\n");
+               "Usage: benchmark_find scenes LEARNED SYMBOLS [ATTRIBUTE..]   the attributes are ignored in "
+               "turned scenes\n"
+               "       benchmark_find exact MOLECULES                        undirected, with one label on "
+               "each part\n");
     return 2;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
