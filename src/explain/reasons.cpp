@@ -31,11 +31,12 @@ std::vector<Reason> weigh_classes(const ModelParts& model, std::span<const Count
         for (const auto [partition, chains] : blocks.counts[block]) {
             const std::uint32_t first = layout.first_rows[partition], end = layout.first_rows[partition + 1];
             if (first == end) continue;
-            const std::size_t row = std::min(first + strength(chains) - weakest, end - 1) * layout.width();
-            const auto weights = model.weights().weights().subspan(row);
-            reasons.push_back({.partition = partition,
-                               .weight = scale * (weights[best] - weights[second]),
-                               .chains = chains});
+            const std::size_t row = std::min(first + strength(chains) - weakest, end - 1);
+
+            reasons.push_back(
+                {.partition = partition,
+                 .weight = scale * (model.weights().weight(row, best) - model.weights().weight(row, second)),
+                 .chains = chains});
         }
     }
     return reasons;

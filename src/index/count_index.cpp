@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::uint32_t full_byte = 255;
 /// A partition is common if one pattern in this many has it.
-constexpr std::size_t common_one_in = 24;
+constexpr std::size_t common_one_in = 40;
 
 std::size_t padded_column_size(std::size_t patterns) {
     return (patterns + byte_column_alignment - 1) / byte_column_alignment * byte_column_alignment;

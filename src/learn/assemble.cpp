@@ -4,7 +4,6 @@
 
 #include "learn/fit_rules.hpp"
 #include "model/model_parts.hpp"
-#include "support/knob.hpp"
 
 namespace claret {
 namespace {
@@ -45,7 +44,7 @@ void fit_rule(ModelDraft& draft, const Partitions& partitions, const Assembly& a
             return keep_record(settings, Rule::sum, std::move(sum));
         }
     }
-    if (!assembly.keep_cost) settings.cost.p0 = KNOB(RANKP0, cost_for_ranking.p0);
+    if (!assembly.keep_cost) settings.cost.p0 = cost_for_ranking.p0;
     draft.sections = std::move(with_weights);
     keep_record(settings, Rule::weighted, std::move(weighted));
 }

@@ -1,6 +1,6 @@
 #include "learn/choose_partitions.hpp"
 
-#include <fmt/format.h>
+#include <numeric>
 
 #include "learn/grower.hpp"
 #include "learn/ridge.hpp"
@@ -13,14 +13,16 @@ namespace claret {
 namespace {
 
 constexpr std::size_t trial_patterns = 1000;
-constexpr std::size_t fewest_trees = 4, trial_trees = 16;
+constexpr std::size_t fewest_trees = 4, trial_trees = 16, most_trees = 64;
+/// Chains times trees, in one trial.
+constexpr double most_trial_chains = 1.5e6;
 constexpr int most_signature_depths = 7;
 
 struct Choice {
     int longest_chain = 2;
     std::size_t trees = trial_trees;
-    int signature_depths = KNOB(SD, 2);
-    double signature_weight = KNOB(SW, 0.2);
+    int signature_depths = 2;
+    double signature_weight = 0.2;
     double ridge = 0.1;
 };
 
@@ -50,9 +52,10 @@ std::size_t affordable_trees(const ModelDraft& draft, const Grower& grower, int 
     const double chains = grower.mean_chains(longest_chain) + 1,
                  patterns = static_cast<double>(draft.labels.size());
     const double weights = static_cast<double>(nodes_per_tree * (draft.settings.labels.classes.size() + 1));
-    const double limit = std::min({KNOB(MAXT, 64), KNOB(PERPAT, 16000) / chains,
-                                   KNOB(ALLPAT, 12e6) / (chains * patterns), KNOB(MAXW, 8e6) / weights});
-    return std::bit_floor(std::max(fewest_trees, static_cast<std::size_t>(limit)));
+    constexpr double most_for_one = 16'000, most_for_all = 5e7, most_weights = 1.2e7;
+    const double limit = std::min({double{most_trees}, most_for_one / chains,
+                                   most_for_all / (chains * patterns), most_weights / weights});
+    return std::max(fewest_trees, static_cast<std::size_t>(limit));
 }
 
 /// What a choice made of each held-out pattern.
@@ -100,18 +103,14 @@ public:
         }
     }
 
+    std::size_t size() const { return patterns_.size(); }
+
     std::vector<Outcome> run(const std::vector<Choice>& choices) {
         for (const Choice& choice : choices) shared_by_trees(choice.longest_chain, choice.trees);
         std::vector<Outcome> outcomes(choices.size());
         parallel_each(
             choices.size(), [&](std::size_t i) { outcomes[i] = run(choices[i]); }, draft_.progress,
             "trying settings");
-        if (KNOB(VERBOSE, 0))
-            for (std::size_t i = 0; i < choices.size(); ++i)
-                fmt::print(stderr, "len {} trees {} sig {} w {} ridge {}: {:.3f}\n", choices[i].longest_chain,
-                           choices[i].trees, choices[i].signature_depths, choices[i].signature_weight,
-                           choices[i].ridge,
-                           std::accumulate(outcomes[i].losses.begin(), outcomes[i].losses.end(), 0.0));
         return outcomes;
     }
 
@@ -169,28 +168,30 @@ Choice convincing_best(Trials& trials, const std::vector<Choice>& choices) {
             gain += difference;
             squares += difference * difference;
         }
-        gain -= KNOB(SE, 1) * std::sqrt(squares);  // one standard error
+        // Shorter chains are faster, so they need less proof, and longer ones more.
+        const int standard_errors = 1 + choices[index].longest_chain - choices[0].longest_chain;
+        gain -= standard_errors * std::sqrt(squares);
         if (gain > best_gain) std::tie(best, best_gain) = std::pair(index, gain);
     }
     return choices[best];
 }
 
-/// The smallest forest that answers as the largest does. How far their probabilities lie apart tells what the
-/// smaller one will lose, with far less noise than their own losses do.
-Choice smallest_equal(Trials& trials, const std::vector<Choice>& choices) {
-    if (choices.size() == 1) return choices.front();
-    const std::vector<Outcome> outcomes = trials.run(choices);
-    const Outcome& largest = outcomes.back();
-    const double allowed =
-        KNOB(TSLACK, 0.02) * std::accumulate(largest.losses.begin(), largest.losses.end(), 1.0);
-    const auto distance = [&](const Outcome& outcome) {
-        return std::inner_product(outcome.probabilities.begin(), outcome.probabilities.end(),
-                                  largest.probabilities.begin(), 0.0, std::plus(),
-                                  [](double a, double b) { return (a - b) * (a - b); });
-    };
-    return choices[std::ranges::find_if(outcomes,
-                                        [&](const Outcome& each) { return distance(each) <= allowed; }) -
-                   outcomes.begin()];
+/// The number of trees at which their randomness adds little to the squared error. It falls as 1 / trees, so
+/// how far the probabilities of two forests lie apart measures it, with far less noise than their own losses
+/// would.
+std::size_t enough_trees(Trials& trials, const Choice& choice) {
+    Choice small = choice;
+    small.trees = choice.trees / 2;
+    const std::vector<Outcome> outcomes = trials.run({small, choice});
+    const double distance = std::inner_product(
+        outcomes[0].probabilities.begin(), outcomes[0].probabilities.end(), outcomes[1].probabilities.begin(),
+        0.0, std::plus(), [](double a, double b) { return (a - b) * (a - b); });
+    const std::vector<double>& losses = outcomes[1].losses;
+    constexpr double share_of_loss = 0.02, for_each_pattern = 0.0005;
+    const double allowed = share_of_loss * std::accumulate(losses.begin(), losses.end(), 0.0) +
+                           for_each_pattern * static_cast<double>(losses.size() + 1);
+    return std::max(fewest_trees,
+                    static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {
@@ -199,9 +200,9 @@ bool has_something_to_predict(const ModelDraft& draft) {
     return labels.classes.size() > 1 && draft.labels.size() >= labels.classes.size() + fewest_repeats;
 }
 
-Choice choose(const ModelDraft& draft, const Grower& grower) {
+Choice choose(const ModelDraft& draft, const Grower& grower, Rule rule) {
     Choice choice;
-    choice.longest_chain = std::min<int>(KNOB(LEN, 2), grower.longest_useful_chain());
+    choice.longest_chain = std::min(choice.longest_chain, grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
     const auto affordable = [&](int longest_chain) {
         return affordable_trees(draft, grower, longest_chain, nodes_per_tree);
@@ -213,7 +214,13 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
 
     // One setting at a time. Each list starts with the choice so far.
     Trials trials(draft, grower);
-    choice.trees = std::min<std::size_t>(KNOB(TT, trial_trees), affordable(choice.longest_chain));
+    const auto trees_to_try = [&](int longest_chain) {
+        const double chains = grower.mean_chains(longest_chain) * static_cast<double>(trials.size()) + 1;
+        return std::bit_floor(std::clamp(
+            std::min(affordable(longest_chain), static_cast<std::size_t>(most_trial_chains / chains)),
+            2 * fewest_trees, trial_trees));
+    };
+    choice.trees = trees_to_try(choice.longest_chain);
     std::vector<Choice> choices{choice};
     const auto vary = [&]() -> Choice& { return choices.emplace_back(choice); };
     const auto decide = [&] { choices = {choice = convincing_best(trials, choices)}; };
@@ -224,17 +231,16 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     }
     decide();
     for (int length = 1; length <= grower.longest_useful_chain(); ++length) {
-        if (length == choice.longest_chain || KNOB(LEN, 0)) continue;
+        if (length == choice.longest_chain) continue;
         vary().longest_chain = length;
-        choices.back().trees = std::min(choice.trees, affordable(length));
+        choices.back().trees = std::min(choice.trees, trees_to_try(length));
     }
     decide();
-    for (const double ridge : {1.0, 0.3, 0.03}) vary().ridge = ridge;
+    for (const double ridge : {1.0, 0.3, 0.03, 0.01}) vary().ridge = ridge;
     decide();
-    choices.clear();
-    for (std::size_t trees = fewest_trees; trees <= affordable(choice.longest_chain); trees *= 2)
-        vary().trees = trees;
-    return smallest_equal(trials, choices);
+    choice.trees = std::min(rule == Rule::sum ? most_trees : enough_trees(trials, choice),
+                            affordable(choice.longest_chain));
+    return choice;
 }
 
 }  // namespace
@@ -242,15 +248,15 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
 void choose_partitions(ModelDraft& draft, Rule rule) {
     constexpr std::size_t most_signature_patterns = 20'000;
     const Grower grower(draft);
-    const Choice choice = choose(draft, grower);
+    const Choice choice = choose(draft, grower, rule);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
     const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
-    const std::size_t matching_trees =
-        std::min<std::size_t>(choice.trees, draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2)
-                                            : matching_decides                          ? KNOB(SUMT, 16)
-                                                                                        : KNOB(MT, 4));
+    const std::size_t most_matching_trees = draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2)
+                                            : matching_decides                          ? 16
+                                                                                        : 4;
+    const std::size_t matching_trees = std::min(choice.trees, most_matching_trees);
     std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
-    const auto signatures =
+    auto signatures =
         list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);
     grower.separate_look_alikes(trees, signatures);
     const std::size_t with_separating_trees = trees.size();

@@ -2,7 +2,6 @@
 
 #include "learn/fit_rules.hpp"
 #include "search/search.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 
 namespace claret {
@@ -59,17 +58,17 @@ Merit merit_of(const ModelDraft& draft, std::span<const Probe> probes, const Cos
     return merit;
 }
 
-/// The P0 with the least loss. The range starts where the furthest neighbour kept would still count for too
-/// much.
+/// The P0 with the least loss; a higher one has to gain noticeably, or a run without mistakes would make it
+/// certain. The range starts where the furthest neighbour kept would still count for too much.
 Merit choose_p0(const ModelDraft& draft, std::span<const Probe> probes, Cost& cost) {
     double mean_pair_mass = 0;
     for (const Probe& each : probes) mean_pair_mass += each.neighbours.front().pair_mass / probes.size();
     Cost trial = cost;
     std::optional<Merit> best;
-    for (double sharpness = KNOB(P0MIN, 20); sharpness < 1000; sharpness *= 1.25) {
+    for (double sharpness = 20; sharpness < 1000; sharpness *= 1.25) {
         trial.p0 = cost.relative ? sharpness : sharpness / mean_pair_mass;
         const Merit merit = merit_of(draft, probes, trial);
-        if (best && merit.loss >= best->loss - 1e-4) continue;
+        if (best && merit.loss >= best->loss - 0.2 / static_cast<double>(probes.size())) continue;
         best = merit;
         cost = trial;
     }

@@ -93,7 +93,7 @@ Sample bounded_sample(const ModelDraft& draft, const Partitions& partitions) {
 void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayout& layout,
                 std::span<float> table) {
     const TableLayout& old = earlier.weights().layout();
-    const std::span<const float> old_table = earlier.weights().weights();
+
     const std::vector<std::string>& old_classes = earlier.settings.labels.classes;
     std::vector<std::pair<std::size_t, std::size_t>> columns;
     for (std::size_t c = 0; c < labels.classes.size(); ++c) {
@@ -107,7 +107,7 @@ void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayo
              row < layout.first_rows[partition + 1] && old_first < old_end; ++row) {
             const std::size_t old_row = std::min(old_first + row - layout.first_rows[partition], old_end - 1);
             for (const auto& [c, old_c] : columns)
-                table[row * layout.width() + c] = old_table[old_row * old.width() + old_c];
+                table[row * layout.width() + c] = earlier.weights().weight(old_row, old_c);
         }
     }
 }
@@ -146,7 +146,7 @@ HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
                       earlier != nullptr ? warm_iterations : KNOB(ITER, cold_iterations), draft.progress);
         held_out = score_held_out(draft, sample.held_out, layout, table);
     }
-    WeightTable::put_into(sections, std::move(first_rows), std::move(table));
+    WeightTable::put_into(sections, std::move(first_rows), table);
 
     HeldOutRecord record;
     record.patterns = held_out.size();

@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "partition/signatures.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 
 namespace claret {
@@ -50,14 +49,14 @@ Grower::Grower(const ModelDraft& draft) : draft_(draft), columns_(columns_of(dra
     }
     for (int length = 2; length <= longest_tried_chain; ++length) {
         if (mean_chains_[length] > mean_chains_[length - 1] &&
-            mean_chains_[length] <= KNOB(CPP, most_chains_per_part) * mean_chains_[0]) {
+            mean_chains_[length] <= most_chains_per_part * mean_chains_[0]) {
             longest_useful_chain_ = length;
         }
     }
 
     std::size_t chain_count = 0, value_count = 0;
     for (const std::uint32_t index : order) {
-        const bool enough = chain_count > KNOB(GROWC, most_growth_chains) && examples_.size() >= 16;
+        const bool enough = chain_count > most_growth_chains && examples_.size() >= 16;
         if (enough || chain_count > 30 * most_growth_chains || value_count > most_growth_values) break;
         chains.measure(patterns_.emplace_back(store.pattern(index)), schema, longest_useful_chain_);
         examples_.push_back(chains);
@@ -69,8 +68,8 @@ Grower::Grower(const ModelDraft& draft) : draft_(draft), columns_(columns_of(dra
 std::vector<Tree> Grower::trees(int longest_chain, std::size_t first, std::size_t end) const {
     GrowthOptions options;
     options.longest_chain = longest_chain;
-    options.fewest_chains = draft_.labels.size() <= small_database ? KNOB(MINSMALL, 2) : KNOB(MINC, 8);
-    options.most_splits = KNOB(SPLITS, 12);
+    if (draft_.labels.size() <= small_database) options.fewest_chains = 2;
+
     std::vector<Tree> grown(end - first);
     parallel_each(
         grown.size(),
@@ -82,7 +81,7 @@ std::vector<Tree> Grower::trees(int longest_chain, std::size_t first, std::size_
 }
 
 void Grower::separate_look_alikes(std::vector<Tree>& trees,
-                                  std::span<const std::vector<std::uint64_t>> signatures) const {
+                                  std::vector<std::vector<std::uint64_t>>& signatures) const {
     if (draft_.labels.size() > small_database || patterns_.size() < 2) return;
     std::vector<std::uint32_t> groups(patterns_.size(),
                                       0);  // patterns that nothing has told apart share a group
@@ -117,6 +116,15 @@ void Grower::separate_look_alikes(std::vector<Tree>& trees,
         } else {
             ++fruitless;
         }
+    }
+
+    constexpr int most_depths = 32;
+    if (group_count == patterns_.size()) return;
+    const auto deeper = list_signatures(draft_, draft_.random_patterns(small_database, 2), most_depths);
+    for (std::size_t depths = signatures.size() + 1; depths <= most_depths;
+         depths = depths < 8 ? depths + 1 : 2 * depths) {
+        const auto tried = std::span(deeper).first(depths);
+        if (refine(partitions_of({}, tried, columns_))) signatures.assign(tried.begin(), tried.end());
     }
 }
 

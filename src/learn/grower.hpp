@@ -18,10 +18,10 @@ public:
     /// The trees numbered from `first` to `end`. A tree depends only on its number and the chain length.
     std::vector<Tree> trees(int longest_chain, std::size_t first, std::size_t end) const;
 
-    /// Adds trees until the patterns of a small database have different counts wherever a test can tell them
-    /// apart.
+    /// Adds trees, and then deeper signatures, until the patterns of a small database have different counts
+    /// wherever these can tell them apart.
     void separate_look_alikes(std::vector<Tree>& trees,
-                              std::span<const std::vector<std::uint64_t>> signatures) const;
+                              std::vector<std::vector<std::uint64_t>>& signatures) const;
 
 private:
     const ModelDraft& draft_;

@@ -24,6 +24,31 @@ Eigen::VectorXf inverse_diagonal(const Eigen::Ref<const Eigen::MatrixXf>& lower)
     return diagonal;
 }
 
+using WholeMatrix = Eigen::Matrix<std::uint32_t, Eigen::Dynamic, Eigen::Dynamic>;
+
+/// A column for each of `rows`. They all go through a band of partitions while that part of the index is in
+/// the cache.
+WholeMatrix shared_with(const CountIndex& index, std::span<const std::vector<Count>> rows,
+                        std::size_t indexed) {
+    constexpr std::uint32_t band = 2048;
+    WholeMatrix shared = WholeMatrix::Zero(indexed, rows.size());
+    std::vector<std::span<const Count>> remaining(rows.begin(), rows.end());
+    std::vector<std::uint32_t> sums;
+    for (std::uint32_t end = band; !std::ranges::all_of(remaining, &std::span<const Count>::empty);
+         end += band) {
+        for (std::size_t column = 0; column < rows.size(); ++column) {
+            std::span<const Count>& counts = remaining[column];
+            const std::size_t taken =
+                std::ranges::lower_bound(counts, end, {}, &Count::partition) - counts.begin();
+            if (taken == 0) continue;
+            index.shared_chains(counts.first(taken), sums);
+            shared.col(column) += WholeMatrix::Map(sums.data(), indexed, 1);
+            counts = counts.subspan(taken);
+        }
+    }
+    return shared;
+}
+
 }  // namespace
 
 Eigen::MatrixXf shared_strengths(const CountRows& rows, const Partitions& partitions, std::uint32_t first,
@@ -41,17 +66,17 @@ Eigen::MatrixXf shared_strengths(const CountRows& rows, const Partitions& partit
     });
     // A slice of the patterns at a time, so that its index stays in the cache and half the pairs can be
     // skipped.
-    constexpr std::size_t slice = 512;
+    constexpr std::size_t slice = 512, group = 128;
     Eigen::MatrixXf shared(rows.size(), rows.size());
     for (std::size_t start = 0; start < rows.size(); start += slice) {
         const std::size_t size = std::min(slice, rows.size() - start);
         Sections sections;
         CountIndex::put_into(sections, std::span(strengths).subspan(start, size), end - first);
         const CountIndex index(sections, size, end - first);
-        parallel_each(start + size, [&](std::size_t column) {
-            thread_local std::vector<std::uint32_t> sums;
-            index.shared_chains(strengths[column], sums);
-            std::copy_n(sums.begin(), size, &shared(start, column));
+        parallel_each((start + size + group - 1) / group, [&](std::size_t number) {
+            const std::size_t first_row = number * group, count = std::min(group, start + size - first_row);
+            shared.block(start, first_row, size, count) =
+                shared_with(index, std::span(strengths).subspan(first_row, count), size).cast<float>();
         });
     }
     shared.triangularView<Eigen::StrictlyUpper>() = shared.transpose();

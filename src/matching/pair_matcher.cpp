@@ -2,19 +2,16 @@
 
 #include <algorithm>
 
-#include "support/knob.hpp"
-
 namespace claret {
 namespace {
 
-/// Broader partitions count in the score, but would fill the evidence with ones.
-bool is_specific(const Footprint& footprint, const Ends& ends) {
-    const std::size_t most_parts = KNOB(SPEC, 1);
-    if (most_parts == 1 && footprint.uses_masks())
-        return (ends.sources != 0) & ((ends.sources & (ends.sources - 1)) == 0) &
-               ((ends.targets & (ends.targets - 1)) == 0);
-    return ends.sources != 0 && footprint.size_of(ends.sources) <= most_parts &&
-           footprint.size_of(ends.targets) <= most_parts;
+/// Whether the chains all start at one part and all end at one. Broader partitions count in the score, but
+/// would fill the evidence with ones.
+inline bool is_specific(const Footprint& footprint, const Ends& ends) {
+    if (!footprint.uses_masks())
+        return footprint.size_of(ends.sources) == 1 && footprint.size_of(ends.targets) == 1;
+    return (ends.sources != 0) &
+           (((ends.sources & (ends.sources - 1)) | (ends.targets & (ends.targets - 1))) == 0);
 }
 
 std::uint32_t cells_of(const Statement& statement) {

@@ -4,7 +4,6 @@
 #include "claret/model.hpp"
 #include "model/model_parts.hpp"
 #include "search/search.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 
 namespace claret {
@@ -12,6 +11,8 @@ namespace {
 
 /// How far pruning may move a class's probability under the sum rule, and a match's probability.
 constexpr double class_tolerance = 0.001, share_tolerance = 0.01;
+/// classify() ranks a match by p(U, L) times this power of its class's probability.
+constexpr double class_exponent = 4;
 constexpr std::size_t most_shortlisted_matches = 100;
 
 /// One pattern's way through a model.
@@ -30,7 +31,8 @@ public:
         if (!searches_) return;
         // A shortlist is no use when more matches are wanted than it can be relied on to hold.
         const bool everyone = options.exhaustive || options.top > most_shortlisted_matches;
-        search.start(model.database(), settings_.cost, footprint, {.everyone = everyone});
+        search.start(model.database(), settings_.cost, footprint,
+                     {.everyone = everyone, .pattern = &unknown});
         answer_.truncated |= model.database().shortlists() && !everyone;
     }
 
@@ -87,14 +89,14 @@ private:
             double probability = 1e-9;
             for (const std::uint32_t index : set)
                 probability = std::max(probability, answer_.probabilities[index]);
-            bonuses.push_back(KNOB(BONUS, 4) * std::log(probability));
+            bonuses.push_back(class_exponent * std::log(probability));
         }
         return bonuses;
     }
 
     void add_matches(std::span<const double> label_bonuses) {
         if (options_.exhaustive && !model_.database().shortlists()) search.best(model_.store.size());
-        search.settle_shares(KNOB(SHARE, share_tolerance));
+        search.settle_shares(share_tolerance);
         const std::vector<Search::Candidate> best = search.best(options_.top, label_bonuses);
         const double log_total = answer_.log_total = search.log_total();
         for (const Search::Candidate& candidate : best) {

@@ -21,7 +21,7 @@ void from_json(const nlohmann::json& json, UserColumns& columns) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schema, parts, relations, space, directed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Labels, classes, sets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, p0, relative, valency)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, sharpness, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, sharpness, upper_sharpness, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, schema, labels, parts, relations, seed, rule, cost, ridge,
                                    signature_weight, calibration, held_out, held_out_accuracy)
 

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "claret/error.hpp"
-#include "support/knob.hpp"
 
 namespace claret {
 namespace {
@@ -27,14 +26,14 @@ void derive_part(const Schema& schema, const GeometricAttributes& geometry, cons
                  const Point& at, Emit&& emit) {
     emit("degree", structure.degree);
     if (schema.directed) emit("in-degree", structure.in_degree);
-    if (KNOB(RING, 1)) emit("ring", structure.ring);
+    emit("ring", structure.ring);
     geometry.of_part(at, emit);
 }
 
 template <class Emit>
 void derive_relation(const GeometricAttributes& geometry, double ring, const Point& from, const Point& to,
                      Emit&& emit) {
-    if (KNOB(RING, 1)) emit("ring", ring);
+    emit("ring", ring);
     geometry.of_relation(from, to, emit);
 }
 

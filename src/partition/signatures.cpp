@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "support/knob.hpp"
 #include "support/random.hpp"
 
 namespace claret {
@@ -28,9 +27,6 @@ void Signatures::start(const Graph& graph, const Chains& chains, const Schema& s
     current_.resize(chains.part_count());
     for (std::uint32_t part = 0; part < current_.size(); ++part) {
         current_[part] = label_of(chains.part_row(part), schema.parts, detail);
-        if (KNOB(SIGRING, 0))
-            current_[part] =
-                with_value(current_[part], chains.part_row(part)[schema.parts.size() + 1 + schema.directed]);
         for (int axis = 0; detail == everything && axis < schema.space.dimensions; ++axis) {
             current_[part] = with_value(current_[part], chains.placement().points[part][axis]);
         }

@@ -67,6 +67,8 @@ void Tracer::descend(std::span<const Node> nodes, std::span<const std::uint32_t>
         Visit *next = &visits_[visit_count_], *extending = extending_.data();
         for (const Visit visit : std::span(visits_).subspan(begin, size)) {
             const Node node = nodes[visit.partition];
+            __builtin_prefetch(&nodes[node.child]);
+            __builtin_prefetch(&nodes[node.child] + 1);
             const bool passes = node.passes(values[chains[visit.chain].row[node.scope] + node.column]);
             *next = {visit.chain, node.child + (passes ? 0U : 1U)};
             next += node.kind >= Node::at_most ? 1 : 0;

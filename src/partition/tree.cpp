@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <optional>
 
-#include "support/knob.hpp"
 #include "support/random.hpp"
 
 namespace claret {
 namespace {
+
+constexpr double chance_of_extending = 0.25;
+/// For a second chain that differs from the first, before another column is tried.
+constexpr int most_draws = 4;
 
 class TreeGrower {
 public:
@@ -71,7 +74,7 @@ private:
         if (members.size() < options_.fewest_chains || path.splits >= options_.most_splits) return;
         const bool may_extend = path.relations < options_.longest_chain;
         const bool wants_to_extend =
-            may_extend && !path.just_extended && random_.fraction() < KNOB(PEXT, 0.25);
+            may_extend && !path.just_extended && random_.fraction() < chance_of_extending;
         if (wants_to_extend && extend(node, members, path)) return;
         const std::optional<Node> test = draw_test(members, path);
         if (!test) {
@@ -115,7 +118,7 @@ private:
             if (std::isnan(low) || std::isnan(high)) return std::isnan(low) != std::isnan(high);
             return std::abs(high / 2 - low / 2) > 1e-9 * (std::abs(high / 2) + std::abs(low / 2));
         };
-        for (int draw = 0; draw < KNOB(DRAWS, 4) && !differ(); ++draw) {
+        for (int draw = 0; draw < most_draws && !differ(); ++draw) {
             high = value_of(members[(first + 1 + random_.below(members.size() - 1)) % members.size()], test);
         }
         if (!differ()) return false;

@@ -29,7 +29,7 @@ using Tree = std::vector<Node>;
 
 struct GrowthOptions {
     int longest_chain = 3;
-    std::size_t fewest_chains = 8;
+    std::size_t fewest_chains = 16;
     int most_splits = 12;
 };
 

@@ -2,22 +2,34 @@
 
 #include <cmath>
 
-#include "support/knob.hpp"
 #include "support/minimise.hpp"
 
 namespace claret {
 
+namespace {
+
+/// The part of a score that lies above the bend, which is rounded.
+double above_bend(double score) {
+    constexpr double bend = 0.3, rounding = 0.02;
+    return (score - bend + std::sqrt((score - bend) * (score - bend) + rounding)) / 2;
+}
+
+}  // namespace
+
 void Calibration::apply(std::span<const float> scores, bool several_per_pattern,
                         std::span<double> probabilities) const {
+    const auto logit = [&](double score) {
+        return sharpness * score + (upper_sharpness - sharpness) * above_bend(score);
+    };
     if (several_per_pattern) {
         for (std::size_t c = 0; c < scores.size(); ++c)
-            probabilities[c] = 1 / (1 + std::exp(-sharpness * scores[c] - offset));
+            probabilities[c] = 1 / (1 + std::exp(-logit(scores[c]) - offset));
         return;
     }
-    const double top = *std::max_element(scores.begin(), scores.end());
+    const double top = logit(std::ranges::max(scores));
     double total = 0;
     for (std::size_t c = 0; c < scores.size(); ++c)
-        total += probabilities[c] = std::exp(sharpness * (scores[c] - top));
+        total += probabilities[c] = std::exp(logit(scores[c]) - top);
     for (double& probability : probabilities) probability /= total;
 }
 
@@ -31,15 +43,16 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
     const double doubt = 1 / (count + 2);
     std::vector<double> probabilities(held_out.classes);
 
-    // The point is the log of the sharpness and the offset, both relative to the prior.
+    // The point is the log of the sharpness, the log of the upper one over it, and the offset, all relative
+    // to the prior.
     const auto calibration_at = [&](std::span<const double> point) {
-        return Calibration{prior.sharpness * std::exp(point[0]), prior.offset + 4 * point[1]};
+        const double sharpness = prior.sharpness * std::exp(point[0]);
+        return Calibration{sharpness, sharpness * std::exp(point[1]), prior.offset + 4 * point[2]};
     };
     const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
         constexpr double prior_weight = 2, least = 1e-300;
         const Calibration calibration = calibration_at(point);
-        double loss = prior_weight * (point[0] * point[0] + point[1] * point[1]) / 2, by_sharpness = 0,
-               by_offset = 0;
+        double loss = 0, by_lower = 0, by_upper = 0, by_offset = 0;
         for (std::size_t pattern = 0; pattern < held_out.size(); ++pattern) {
             const auto scores = held_out.of(pattern);
             calibration.apply(scores, several, probabilities);
@@ -50,15 +63,20 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
                 loss -= target * std::log(std::max(probabilities[c], least));
                 if (several) loss -= (1 - target) * std::log(std::max(1 - probabilities[c], least));
                 const double error = probabilities[c] - target;
-                by_sharpness += error * scores[c];
+                const double upper = above_bend(scores[c]);
+                by_lower += error * (scores[c] - upper) * calibration.sharpness;
+                by_upper += error * upper * calibration.upper_sharpness;
                 by_offset += error;
             }
         }
-        gradient[0] = (by_sharpness * calibration.sharpness + prior_weight * point[0]) / count;
-        gradient[1] = (4 * by_offset + prior_weight * point[1]) / count;
+        const std::array slopes{by_lower + by_upper, by_upper, 4 * by_offset};
+        for (std::size_t i = 0; i < slopes.size(); ++i) {
+            loss += prior_weight * point[i] * point[i] / 2;
+            gradient[i] = (slopes[i] + prior_weight * point[i]) / count;
+        }
         return loss / count;
     };
-    std::array<double, 2> point{};
+    std::array<double, 3> point{};
     MinimiseOptions options;
     options.max_iterations = 30;
     options.gradient_tolerance = 1e-4;
@@ -76,16 +94,7 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
 }
 
 float typicality_of(std::span<const float> scores) {
-    float best = -1e9F, second = -1e9F, squares = 0;
-    for (const float score : scores) {
-        second = std::max(second, std::min(best, score));
-        best = std::max(best, score);
-        squares += score * score;
-    }
-    if (KNOB(TYP, 0) == 1) return best - second;
-    if (KNOB(TYP, 0) == 2)
-        return -(squares - best * best + (1 - std::min(best, 1.F)) * (1 - std::min(best, 1.F)));
-    return best;
+    return std::ranges::max(scores);
 }
 
 double fit_of(float typicality, std::span<const float> sorted_held_out) {

@@ -28,6 +28,8 @@ struct Merit {
 /// Turns scores into probabilities: a softmax, or with several classes per pattern a sigmoid for each class.
 struct Calibration {
     double sharpness = 8;
+    /// The sharpness above a score of about 0.3. Regression scores say less there than they do near 0.
+    double upper_sharpness = 8;
     double offset = -4;  ///< For the sigmoid.
 
     void apply(std::span<const float> scores, bool several_per_pattern,

@@ -51,7 +51,8 @@ std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partition
     return first_rows;
 }
 
-void TableLayout::score(const float* table, std::span<const Count> counts, std::span<float> scores) const {
+template <class Weight>
+void TableLayout::score(const Weight* table, std::span<const Count> counts, std::span<float> scores) const {
     thread_local std::vector<std::uint32_t> offsets;
     thread_local std::vector<float> sums;
     const std::uint32_t row_width = width();
@@ -64,6 +65,7 @@ void TableLayout::score(const float* table, std::span<const Count> counts, std::
         for (const auto [partition, chains] : blocks.counts[block]) {
             const std::uint32_t first = first_rows[partition], end = first_rows[partition + 1];
             *next = std::min(first + strength(chains) - weakest, end - 1) * row_width;
+            __builtin_prefetch(table + (first < end ? *next : 0));
             next += first < end ? 1 : 0;
         }
         sum_rows(table, {offsets.data(), next}, sums);
@@ -126,12 +128,20 @@ void TableLayout::from_table(std::span<float> table) const {
 }
 
 void WeightTable::put_into(Sections& sections, std::vector<std::uint32_t> first_rows,
-                           std::vector<float> table) {
+                           std::span<const float> table) {
     if (table.size() > std::numeric_limits<std::uint32_t>::max()) {
         throw InputError("too many classes for the weighted rule; use --rule sum");
     }
     sections.put("weight rows", std::move(first_rows));
-    sections.put("weights", std::move(table));
+    float largest = 1e-20F;
+    for (const float weight : table) largest = std::max(largest, std::abs(weight));
+    const float unit = largest / 32'000;
+    std::vector<std::int16_t> multiples(table.size());
+    std::ranges::transform(table, multiples.begin(), [&](float weight) {
+        return static_cast<std::int16_t>(weight / unit + std::copysign(0.5F, weight));
+    });
+    sections.put("weights", std::move(multiples));
+    sections.put("weight unit", std::vector<float>{unit});
 }
 
 WeightTable::WeightTable(const Sections& sections, const Partitions& partitions, std::size_t classes,
@@ -139,9 +149,16 @@ WeightTable::WeightTable(const Sections& sections, const Partitions& partitions,
     : sections_(sections),
       layout_{partitions, sections.get<std::uint32_t>("weight rows").view(0, partitions.size() + 1), classes,
               signature_weight},
-      weights_(sections.get<float>("weights").view(0, layout_.size())) {
-    sections.get<float>("weights").require(std::ranges::is_sorted(layout_.first_rows),
-                                           "the weights are out of order");
+      weights_(sections.get<std::int16_t>("weights").view(0, layout_.size())),
+      unit_(sections.get<float>("weight unit").view(0, 1)[0]) {
+    sections.get<float>("weight unit")
+        .require(std::ranges::is_sorted(layout_.first_rows) && unit_ > 0 && unit_ < 1e9F,
+                 "the weights are inconsistent");
+}
+
+void WeightTable::score(std::span<const Count> counts, std::span<float> scores) const {
+    layout_.score(weights_.data(), counts, scores);
+    for (float& score : scores) score *= unit_;
 }
 
 }  // namespace claret

@@ -22,7 +22,8 @@ struct TableLayout {
 
     /// Sets `scores` to the class scores of a pattern. The work does not depend on how many patterns were
     /// learned.
-    void score(const float* table, std::span<const Count> counts, std::span<float> scores) const;
+    template <class Weight>
+    void score(const Weight* table, std::span<const Count> counts, std::span<float> scores) const;
 
     void score_all(const float* table, const CountRows& rows, std::span<float> scores) const;
 
@@ -41,24 +42,27 @@ struct TableLayout {
 
 std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions);
 
-/// The weights of a stored model.
+/// The weights of a stored model. They are 16-bit multiples of one unit, because fetching them from memory is
+/// most of the time that a class takes.
 class WeightTable {
 public:
-    static void put_into(Sections& sections, std::vector<std::uint32_t> first_rows, std::vector<float> table);
+    static void put_into(Sections& sections, std::vector<std::uint32_t> first_rows,
+                         std::span<const float> table);
 
     WeightTable(const Sections& sections, const Partitions& partitions, std::size_t classes,
                 double signature_weight);
 
     const TableLayout& layout() const { return layout_; }
-    std::span<const float> weights() const { return weights_; }
-    void score(std::span<const Count> counts, std::span<float> scores) const {
-        layout_.score(weights_.data(), counts, scores);
+    float weight(std::size_t row, std::size_t class_index) const {
+        return unit_ * static_cast<float>(weights_[row * layout_.width() + class_index]);
     }
+    void score(std::span<const Count> counts, std::span<float> scores) const;
 
 private:
     Sections sections_;  // keeps the spans alive
     TableLayout layout_;
-    std::span<const float> weights_;
+    std::span<const std::int16_t> weights_;
+    float unit_;
 };
 
 }  // namespace claret

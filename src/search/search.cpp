@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "partition/digest.hpp"
 
 namespace claret {
 
@@ -12,6 +13,8 @@ void Search::start(const Database& database, const Cost& cost, const Footprint& 
     in_matcher_.reset();
     top_.reset();
     matchings_ = 0;
+    pattern_ = scope.pattern;
+    digest_.reset();
     matcher_.start(unknown, database.partitions());
     database.overlaps(unknown.counts, cost, scope.everyone, overlaps_);
     const double own_mass = cost.mass(chains_by_extensions(unknown.counts, database.partitions()));
@@ -20,14 +23,19 @@ void Search::start(const Database& database, const Cost& cost, const Footprint& 
     Candidate* next = candidates_.data();
     for (const auto [pattern, shared_mass] : overlaps_) {
         const double pair_mass = own_mass + masses[pattern];
-        *next = {pattern, false, shared_mass, pair_mass, cost.log_probability(pair_mass, shared_mass)};
+        *next = {pattern, false, false, shared_mass, pair_mass, cost.log_probability(pair_mass, shared_mass)};
         next += pattern == scope.left_out ? 0 : 1;
     }
     candidates_.resize(next - candidates_.data());
 }
 
 void Search::match(Candidate& candidate) {
-    candidate.shared_mass = cost_->mass(matcher_.match(database_->traced(candidate.pattern)->footprint));
+    const std::shared_ptr<const Traced> learned = database_->traced(candidate.pattern);
+    candidate.shared_mass = cost_->mass(matcher_.match(learned->footprint));
+    if (pattern_ != nullptr && 2 * candidate.shared_mass == candidate.pair_mass) {
+        if (!digest_) digest_ = digest_of(*pattern_, database_->schema());
+        candidate.mere_look_alike = digest_of(learned->pattern, database_->schema()) != *digest_;
+    }
     candidate.log_probability = cost_->log_probability(candidate.pair_mass, candidate.shared_mass);
     candidate.matched = true;
     in_matcher_ = candidate.pattern;
@@ -45,7 +53,7 @@ std::vector<Search::Candidate> Search::best(std::size_t count, std::span<const d
     const auto ranked = [&](std::uint32_t index) -> Ranked {
         const Candidate& candidate = candidates_[index];
         if (2 * candidate.shared_mass == candidate.pair_mass)
-            return {std::numeric_limits<double>::infinity(), index};
+            return {candidate.mere_look_alike ? 1.0 : 2.0, index};  // all other priorities are at most 0
         const double bonus =
             label_bonuses.empty() ? 0 : label_bonuses[database_->labels()[candidate.pattern]];
         return {candidate.log_probability + bonus, index};

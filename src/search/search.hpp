@@ -12,6 +12,8 @@ struct SearchScope {
     std::optional<std::uint32_t> left_out{};
     /// Considers every pattern, even where the database would make a shortlist.
     bool everyone = false;
+    /// The unknown pattern itself, to tell its copies from patterns that merely have its counts.
+    const Pattern* pattern = nullptr;
 };
 
 /// Scores the learned patterns against one unknown pattern. Counts alone give an upper bound on each p(U, L);
@@ -20,7 +22,8 @@ class Search {
 public:
     struct Candidate {
         std::uint32_t pattern;
-        bool matched;  ///< Until then, the numbers below are upper bounds.
+        bool matched;          ///< Until then, the numbers below are upper bounds.
+        bool mere_look_alike;  ///< It has the same counts, but is no copy.
         double shared_mass;
         double pair_mass;
         double log_probability;
@@ -30,7 +33,8 @@ public:
     void start(const Database& database, const Cost& cost, const Footprint& unknown, SearchScope scope = {});
 
     /// The best `count` patterns, best first, by log p(U, L) plus the bonus for their label, if bonuses are
-    /// given. A pattern with the same counts as the unknown one comes before all others.
+    /// given. A pattern with the same counts as the unknown one comes before all others, and a copy of it
+    /// first.
     std::vector<Candidate> best(std::size_t count, std::span<const double> label_bonuses = {});
 
     /// Matches until the rest can move no class's probability by more than `tolerance`.
@@ -69,6 +73,8 @@ private:
     PairMatcher matcher_;
     std::optional<std::uint32_t> in_matcher_;
     std::size_t matchings_ = 0;
+    const Pattern* pattern_ = nullptr;
+    std::optional<std::uint64_t> digest_;
     std::vector<Candidate> candidates_;
     std::optional<Candidate> top_;
     std::vector<Ranked> queue_;

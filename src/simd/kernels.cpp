@@ -70,22 +70,37 @@ void add_capped_columns_with(std::span<const CappedColumn> columns, std::span<st
     }
 }
 
-template <std::size_t width>
-void sum_row_slices(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums,
-                    std::size_t& done) {
-    const hn::CappedTag<float, width> lanes;
-    for (; done + hn::Lanes(lanes) <= sums.size(); done += hn::Lanes(lanes)) {
-        auto sum = hn::Zero(lanes);
-        for (const std::uint32_t offset : offsets)
-            sum = hn::Add(sum, hn::LoadU(lanes, table + offset + done));
-        hn::StoreU(sum, lanes, sums.data() + done);
-    }
+template <class Lanes>
+auto load_weights(Lanes lanes, const float* weights) {
+    return hn::LoadU(lanes, weights);
 }
 
-void sum_rows_with(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
-    std::size_t done = 0;
-    sum_row_slices<16>(table, offsets, sums, done);
-    sum_row_slices<row_alignment>(table, offsets, sums, done);
+template <class Lanes>
+auto load_weights(Lanes lanes, const std::int16_t* weights) {
+    return hn::ConvertTo(lanes, hn::PromoteTo(hn::RebindToSigned<Lanes>(),
+                                              hn::LoadU(hn::Rebind<std::int16_t, Lanes>(), weights)));
+}
+
+/// Sums slices of `width` classes while they fit, and then narrower ones.
+template <std::size_t width, class Weight>
+void sum_row_slices(const Weight* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
+    const hn::CappedTag<float, width> lanes;
+    for (; hn::Lanes(lanes) <= sums.size();
+         sums = sums.subspan(hn::Lanes(lanes)), table += hn::Lanes(lanes)) {
+        auto sum = hn::Zero(lanes);
+        for (const std::uint32_t offset : offsets) sum = hn::Add(sum, load_weights(lanes, table + offset));
+        hn::StoreU(sum, lanes, sums.data());
+    }
+    if constexpr (width > row_alignment) sum_row_slices<width / 2>(table, offsets, sums);
+}
+
+void sum_float_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
+    sum_row_slices<16>(table, offsets, sums);
+}
+
+void sum_whole_rows(const std::int16_t* table, std::span<const std::uint32_t> offsets,
+                    std::span<float> sums) {
+    sum_row_slices<16>(table, offsets, sums);
 }
 
 void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, std::size_t end,
@@ -150,7 +165,8 @@ namespace claret {
 
 HWY_EXPORT(drain_tally_with);
 HWY_EXPORT(add_capped_columns_with);
-HWY_EXPORT(sum_rows_with);
+HWY_EXPORT(sum_float_rows);
+HWY_EXPORT(sum_whole_rows);
 HWY_EXPORT(list_near_sketches_with);
 HWY_EXPORT(shared_with_row_with);
 
@@ -174,7 +190,11 @@ void add_capped_columns(std::span<const CappedColumn> columns, std::span<std::ui
 }
 
 void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
-    HWY_DYNAMIC_DISPATCH(sum_rows_with)(table, offsets, sums);
+    HWY_DYNAMIC_DISPATCH(sum_float_rows)(table, offsets, sums);
+}
+
+void sum_rows(const std::int16_t* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {
+    HWY_DYNAMIC_DISPATCH(sum_whole_rows)(table, offsets, sums);
 }
 
 }  // namespace claret

@@ -34,6 +34,7 @@ inline constexpr std::size_t row_alignment = 4;
 /// sums[i] = the sum of table[offset + i] over the offsets, in order. `sums.size()` is a multiple of the
 /// alignment.
 void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums);
+void sum_rows(const std::int16_t* table, std::span<const std::uint32_t> offsets, std::span<float> sums);
 
 inline constexpr std::size_t sketch_words = 8, sketch_group = 8;
 using Sketch = std::array<std::uint64_t, sketch_words>;
