@@ -13,6 +13,9 @@ write_basic_package_version_file(claret-config-version.cmake COMPATIBILITY SameM
 install(FILES cmake/claret-config.cmake ${PROJECT_BINARY_DIR}/claret-config-version.cmake
         DESTINATION ${config_folder} COMPONENT library)
 
+# For CLARET_PREBUILT.
+export(TARGETS claret claret_internal claret_cli FILE claret-built.cmake)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The Claret project")

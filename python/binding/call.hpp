@@ -30,6 +30,8 @@ auto without_gil(int threads, const Work& work) {
 
 void bind_patterns(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_updates(nb::module_& module);
+void bind_find(nb::module_& module);
 void bind_pictures(nb::module_& module);
 void bind_cases(nb::module_& module);
 void bind_maxent(nb::module_& module);

@@ -129,4 +129,21 @@ PatternSource Graphs::source(AttributeKinds known_kinds, std::filesystem::path o
     };
 }
 
+PatternSource with_names(PatternSource source, std::function<std::size_t()> first_number) {
+    return [source = std::move(source), first_number = std::move(first_number)](const PatternSink& sink) {
+        std::optional<std::size_t> first;
+        std::size_t position = 0;
+        source([&](std::span<Pattern> batch) {
+            for (Pattern& pattern : batch) {
+                if (pattern.name.empty()) {
+                    if (!first) first = first_number();
+                    pattern.name = fmt::format("graph-{}", *first + position);
+                }
+                ++position;
+            }
+            sink(batch);
+        });
+    };
+}
+
 }  // namespace claret::python

@@ -23,4 +23,8 @@ struct Graphs {
     PatternSource source(AttributeKinds known_kinds = {}, std::filesystem::path output = {}) const;
 };
 
+/// Names each unnamed pattern "graph-N", where N is its position plus `first_number()`, which is called at
+/// most once.
+PatternSource with_names(PatternSource source, std::function<std::size_t()> first_number);
+
 }  // namespace claret::python

@@ -1,9 +1,9 @@
 #include "claret/model.hpp"
 
-#include <fmt/format.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -25,9 +25,9 @@ nb::ndarray<nb::numpy, Number> to_numpy(std::vector<Number> numbers) {
 
 /// Calls `ask` with each pattern on all threads, and `keep` with each pattern and result in order.
 template <class Ask, class Keep>
-void for_each_graph(const Graphs& graphs, int threads, const Ask& ask, const Keep& keep) {
+void for_each_graph(const Model& model, const Graphs& graphs, int threads, const Ask& ask, const Keep& keep) {
     without_gil(threads, [&] {
-        graphs.source()([&](std::span<Pattern> batch) {
+        graphs.source(model.attribute_kinds())([&](std::span<Pattern> batch) {
             std::vector<std::invoke_result_t<Ask, const Pattern&>> results(batch.size());
             parallel_each(
                 batch.size(), [&](std::size_t i) { results[i] = ask(batch[i]); }, interruptible(),
@@ -39,16 +39,7 @@ void for_each_graph(const Graphs& graphs, int threads, const Ask& ask, const Kee
 
 Model learn_graphs(const Graphs& graphs, LearnOptions options, int threads) {
     options.progress = interruptible();
-    std::size_t count = 0;
-    const PatternSource named = [&](const PatternSink& sink) {
-        graphs.source()([&](std::span<Pattern> batch) {
-            for (Pattern& pattern : batch) {
-                if (pattern.name.empty()) pattern.name = fmt::format("graph-{}", count);
-                ++count;
-            }
-            sink(batch);
-        });
-    };
+    const PatternSource named = with_names(graphs.source(), [] { return std::size_t{0}; });
     return without_gil(threads, [&] { return learn(named, options); });
 }
 
@@ -56,7 +47,7 @@ nb::list answers(const Model& model, const Graphs& graphs, const QueryOptions& o
                  int threads) {
     std::vector<std::pair<Pattern, Answer>> results;
     for_each_graph(
-        graphs, threads,
+        model, graphs, threads,
         [&](const Pattern& each) {
             return with_classes ? model.classify(each, options) : model.match(each, options);
         },
@@ -71,12 +62,12 @@ nb::list answers(const Model& model, const Graphs& graphs, const QueryOptions& o
             nb::list pairs;
             for (const PartPair& pair : match.mapping)
                 pairs.append(nb::make_tuple(pair.learned, pair.unknown, pair.confirmed));
-            const nb::tuple figures = nb::make_tuple(match.index, Pattern(*match.pattern), match.probability,
+            const nb::tuple figures = nb::make_tuple(match.index, match.pattern, match.probability,
                                                      match.log_probability, match.similarity);
             matches.append(nb::make_tuple(figures, pairs));
         }
         rows.append(nb::make_tuple(std::move(pattern), answer.best_class, answer.probabilities, answer.fit,
-                                   answer.truncated, matches));
+                                   answer.truncated, answer.log_total, matches));
     }
     return rows;
 }
@@ -86,7 +77,7 @@ nb::tuple probabilities(const Model& model, const Graphs& graphs, int threads) {
     std::vector<double> cells;
     std::size_t truncated = 0;
     for_each_graph(
-        graphs, threads, [&](const Pattern& each) { return model.classify(each, {.top = 0}); },
+        model, graphs, threads, [&](const Pattern& each) { return model.classify(each, {.top = 0}); },
         [&](const Pattern&, const Answer& answer) {
             cells.insert(cells.end(), answer.probabilities.begin(), answer.probabilities.end());
             truncated += answer.truncated ? 1 : 0;
@@ -96,17 +87,24 @@ nb::tuple probabilities(const Model& model, const Graphs& graphs, int threads) {
 
 /// The three arrays of a compressed sparse row matrix.
 nb::tuple count_rows(const Model& model, const Graphs& graphs, int threads) {
-    std::vector<double> chains;
-    std::vector<std::int64_t> partitions, starts{0};
+    std::vector<std::vector<PartitionCount>> rows;
+    std::vector<std::int64_t> starts{0};
     for_each_graph(
-        graphs, threads, [&](const Pattern& each) { return model.counts(each); },
-        [&](const Pattern&, const std::vector<PartitionCount>& row) {
-            for (const PartitionCount& count : row) {
-                partitions.push_back(count.partition);
-                chains.push_back(count.chains);
-            }
-            starts.push_back(chains.size());
+        model, graphs, threads, [&](const Pattern& each) { return model.counts(each); },
+        [&](const Pattern&, std::vector<PartitionCount>& row) {
+            starts.push_back(starts.back() + std::ssize(row));
+            rows.push_back(std::move(row));
         });
+    std::vector<double> chains;
+    std::vector<std::int32_t> partitions;  // SciPy would copy wider ones
+    chains.reserve(starts.back());
+    partitions.reserve(starts.back());
+    for (const std::vector<PartitionCount>& row : rows) {
+        for (const PartitionCount& count : row) {
+            partitions.push_back(static_cast<std::int32_t>(count.partition));
+            chains.push_back(count.chains);
+        }
+    }
     return nb::make_tuple(to_numpy(std::move(chains)), to_numpy(std::move(partitions)),
                           to_numpy(std::move(starts)));
 }
@@ -169,7 +167,8 @@ void bind_model(nb::module_& module) {
         .def("counts", count_rows)
         .def("evaluation_json", [](const Model& model, const Graphs& graphs, int threads) {
             return without_gil(threads, [&] {
-                return evaluation_text(evaluate(model, graphs.source(), interruptible()), Format::json);
+                return evaluation_text(
+                    evaluate(model, graphs.source(model.attribute_kinds()), interruptible()), Format::json);
             });
         });
 }

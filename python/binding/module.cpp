@@ -54,6 +54,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): the 
     module.attr("__version__") = CLARET_VERSION;
     bind_patterns(module);
     bind_model(module);
+    bind_updates(module);
+    bind_find(module);
     bind_pictures(module);
     bind_cases(module);
     bind_maxent(module);

@@ -6,6 +6,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "claret/model.hpp"
 #include "claret/write.hpp"
 #include "graphs.hpp"
 
@@ -56,10 +57,10 @@ void unpickle_pattern(Pattern& uninitialised, const PickledPattern& state) {
     pattern.classes = classes;
 }
 
-std::vector<Pattern> read_all(const Graphs& graphs) {
+std::vector<Pattern> read_all(const Graphs& graphs, const Model* model) {
     return without_gil(0, [&] {
         std::vector<Pattern> patterns;
-        graphs.source()(
+        graphs.source(model == nullptr ? AttributeKinds{} : model->attribute_kinds())(
             [&](std::span<Pattern> batch) { std::ranges::move(batch, std::back_inserter(patterns)); });
         return patterns;
     });
@@ -73,7 +74,12 @@ void bind_patterns(nb::module_& module) {
         .def_ro("classes", &Pattern::classes)
         .def_prop_ro("part_count", &Pattern::part_count)
         .def_prop_ro("relation_count", [](const Pattern& pattern) { return pattern.relations().size(); })
-        .def_prop_ro("_id_texts", &Pattern::ids)
+        .def("_id_texts",
+             [](const Pattern& pattern, const std::vector<std::uint32_t>& parts) {
+                 nb::list texts;
+                 for (const std::uint32_t part : parts) texts.append(pattern.ids().at(part));
+                 return texts;
+             })
         .def("node_link",
              [](const Pattern& pattern) {
                  return nb::module_::import_("json").attr("loads")(node_link_json(pattern));
@@ -91,7 +97,7 @@ void bind_patterns(nb::module_& module) {
              nb::arg("class_attribute"), nb::arg("classes").none(), nb::arg("foreign_ids"))
         .def_ro("foreign_ids", &Graphs::foreign_ids);
 
-    module.def("read_patterns", read_all);
+    module.def("read_patterns", read_all, nb::arg("graphs"), nb::arg("model").none());
     module.def("write_patterns", [](const Graphs& graphs, const std::filesystem::path& path) {
         return without_gil(0, [&] {
             return write_patterns(graphs.source({}, path), path, {warn, interruptible()});

@@ -1,19 +1,28 @@
 """What a model says about a pattern."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from ._core import Pattern, YAxis, matches_svg
-from ._options import one_of
-from ._values import ForeignIds, ids_from_texts
-
-
-Direction = Literal["auto", "up", "down"]
-"""Which way y grows in a picture. "auto" is down for pen input, as on a screen, and otherwise up."""
+from ._core import Pattern, matches_svg
+from ._options import Direction, direction
+from ._values import ForeignIds, ids_of
 
 
-def _svg(unknown: Pattern, matches: list["Match"], y_axis: Direction) -> str:
-    return matches_svg(unknown, matches, YAxis[one_of("y_axis", y_axis, "auto", "up", "down")])
+@dataclass(frozen=True)
+class Learned:
+    """What a match and an occurrence have in common."""
+
+    index: int
+    """The learned pattern's position in the model."""
+    pattern: Pattern
+
+    @property
+    def name(self) -> str:
+        return self.pattern.name
+
+    @property
+    def classes(self) -> list[str]:
+        return self.pattern.classes
 
 
 class PartPair(NamedTuple):
@@ -24,12 +33,9 @@ class PartPair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Learned):
     """A learned pattern that resembles the unknown one."""
 
-    index: int
-    """Its position in the model."""
-    pattern: Pattern
     probability: float
     """Its share of p(U, L) over all learned patterns."""
     log_probability: float = field(repr=False)
@@ -42,19 +48,11 @@ class Match:
     _unknown_ids: ForeignIds = field(repr=False)
 
     @property
-    def name(self) -> str:
-        return self.pattern.name
-
-    @property
-    def classes(self) -> list[str]:
-        return self.pattern.classes
-
-    @property
     def pairs(self) -> list[PartPair]:
         """The mapped parts, by their ids. Spurious parts are left out."""
-        learned = ids_from_texts(self.pattern._id_texts, self._learned_ids)
-        unknown = ids_from_texts(self.unknown._id_texts, self._unknown_ids)
-        return [PartPair(learned[a], unknown[b], confirmed) for a, b, confirmed in self._positions]
+        learned = ids_of(self.pattern, [pair[0] for pair in self._positions], self._learned_ids)
+        unknown = ids_of(self.unknown, [pair[1] for pair in self._positions], self._unknown_ids)
+        return list(map(PartPair, learned, unknown, (pair[2] for pair in self._positions)))
 
     @property
     def mapping(self) -> dict[Any, Any]:
@@ -63,7 +61,7 @@ class Match:
 
     def svg(self, y_axis: Direction = "auto") -> str:
         """The unknown pattern beside this match, with mapped parts coloured alike."""
-        return _svg(self.unknown, [self], y_axis)
+        return matches_svg(self.unknown, [self], direction(y_axis))
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -82,6 +80,8 @@ class Answer:
     truncated: bool
     """A limit cut the work short, so that the answer is an estimate."""
     matches: list[Match]
+    log_total: float = field(repr=False)
+    """The log of the sum of p(U, L) over all learned patterns, if there are matches."""
 
     @property
     def name(self) -> str:
@@ -89,7 +89,7 @@ class Answer:
 
     def svg(self, y_axis: Direction = "auto") -> str:
         """The pattern beside its matches, with mapped parts coloured alike."""
-        return _svg(self.pattern, self.matches, y_axis)
+        return matches_svg(self.pattern, self.matches, direction(y_axis))
 
     def _repr_svg_(self) -> str:
         return self.svg()

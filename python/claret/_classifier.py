@@ -14,9 +14,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, check_random_state, column_or_1d
 
 from ._answers import Answer
+from ._errors import UsageError
 from ._graphs import Graphs, class_name, read_dataset
 from ._model import Model, Rule, learn
-from ._options import Names, Path
+from ._options import Names, Path, whole_number
 
 
 class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
@@ -79,7 +80,7 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
             assert_all_finite(labels, input_name="y")
             check_classification_targets(labels)
         if isinstance(self.random_state, Integral):
-            seed = int(self.random_state)
+            seed = whole_number("random_state", int(self.random_state))
         else:
             seed = int(check_random_state(self.random_state).randint(2**31))
         model = learn(
@@ -109,7 +110,7 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
         check_is_fitted(self)
         if y is not None:
             return float(super().score(X, y, sample_weight))
-        patterns, own = read_dataset(X, class_from=self.class_from)
+        patterns, own = read_dataset(X, class_from=self.class_from, model=self.model_)
         right = [class_name(label) == name for label, name in zip(self.predict(patterns), own, strict=True)]
         return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight)))
 
@@ -147,6 +148,8 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
             return None
         if self.n_jobs is None:
             return 1
+        if not isinstance(self.n_jobs, Integral) or self.n_jobs == 0:
+            raise UsageError(f"n_jobs must be None or a whole number other than 0, not {self.n_jobs!r}")
         return max(1, int(cpu_count()) + 1 + self.n_jobs) if self.n_jobs < 0 else self.n_jobs
 
     def _adopt(self, model: Model, labels: NDArray[Any] | None) -> ClaretClassifier:

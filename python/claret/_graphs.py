@@ -5,13 +5,16 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _core
 from ._core import Pattern
 from ._errors import InputError
 from ._options import Path, existing
-from ._values import plain
+from ._values import ForeignIds, plain
+
+if TYPE_CHECKING:
+    from ._model import Model
 
 Graphs: TypeAlias = Any
 """A networkx graph, node-link dict, RDKit molecule, Pattern or path, or any iterable of them."""
@@ -107,21 +110,35 @@ def _class_names(entry: object) -> list[str]:
     return sorted({class_name(label) for label in labels})
 
 
-def prepared(graphs: Graphs, classes: Iterable[Any] | None = None, class_from: str = "class") -> _core.Graphs:
+def prepared(
+    graphs: Graphs,
+    classes: Iterable[Any] | None = None,
+    class_from: str = "class",
+    foreign_ids: ForeignIds | None = None,
+) -> _core.Graphs:
     if isinstance(classes, str):
         classes = [classes]
     names = None if classes is None else [_class_names(entry) for entry in classes]
-    return _core.Graphs(_items(graphs, class_from), class_from, names, {})
+    return _core.Graphs(_items(graphs, class_from), class_from, names, foreign_ids or {})
 
 
-def read_patterns(graphs: Graphs, *, class_from: str = "class") -> list[Pattern]:
-    """Reads files or converts graphs once, for use in many calls."""
-    return _core.read_patterns(prepared(graphs, class_from=class_from))
+def read_patterns(
+    graphs: Graphs, *, class_from: str = "class", model: "Model | None" = None
+) -> list[Pattern]:
+    """Reads files or converts graphs once, for use in many calls.
+
+    XML attributes are typed by their values, or as they are in `model` if that is given.
+    """
+    return _core.read_patterns(
+        prepared(graphs, class_from=class_from), None if model is None else model._core
+    )
 
 
-def read_dataset(graphs: Graphs, *, class_from: str = "class") -> tuple[list[Pattern], list[str]]:
+def read_dataset(
+    graphs: Graphs, *, class_from: str = "class", model: "Model | None" = None
+) -> tuple[list[Pattern], list[str]]:
     """The X and y of scikit-learn. Each pattern must have exactly one class."""
-    patterns = read_patterns(graphs, class_from=class_from)
+    patterns = read_patterns(graphs, class_from=class_from, model=model)
     for index, pattern in enumerate(patterns):
         if len(pattern.classes) != 1:
             raise InputError(f"graph {index} ({pattern.name!r}) has {len(pattern.classes)} classes, not one")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
 from ._answers import Answer, Match
 from ._core import Pattern
 from ._errors import ClaretWarning, InputError, UsageError
+from ._findings import Findings, Occurrences
 from ._graphs import Graphs, prepared
-from ._options import Names, Path, existing, names, one_of, thread_limit, whole_number
+from ._options import Direction, Names, Path, direction, existing, names, one_of, thread_limit, whole_number
+from ._page import Page
 from ._values import ForeignIds
 
 if TYPE_CHECKING:
@@ -45,6 +48,23 @@ class Model:
     def save(self, path: Path) -> None:
         """Replaces the file atomically."""
         self._core.save(path)
+
+    @classmethod
+    def update(cls, path: Path, change: Callable[[Model], Model]) -> Model:
+        """Replaces the model in a file with what `change` makes of it, and returns that.
+
+        Writers take turns, with each other and with the command, so that no update is lost.
+        """
+
+        def change_core(core: _core.Model) -> _core.Model:
+            if not isinstance(changed := change(cls(core)), Model):
+                raise TypeError(f"change must return the new Model, not {type(changed).__name__}")
+            return changed._core
+
+        return cls(_core.update_file(existing(path), change_core))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._core, self._foreign_ids)
 
     def __len__(self) -> int:
         return self._core.size
@@ -88,6 +108,55 @@ class Model:
         options = _core.QueryOptions(whole_number("top", top), False, bool(exhaustive), None)
         return self._answers(graphs, options, [], threads)
 
+    def find(
+        self, scenes: Graphs, *, exact: bool = False, limit: int = 1_000_000, threads: int | None = None
+    ) -> list[Findings]:
+        """Where learned patterns occur inside each scene, at most `limit` times.
+
+        `exact` lists every occurrence as a subgraph with equal attributes, and ignores positions.
+        """
+        source = prepared(scenes)
+        limit = whole_number("limit", limit, least=1)
+        rows = _core.find(self._finder, self._core, source, bool(exact), limit, thread_limit(threads))
+        ids = self._foreign_ids, source.foreign_ids
+        return [
+            Findings(scene, truncated, Occurrences(*packed, scene, *ids)) for scene, truncated, packed in rows
+        ]
+
+    def explain(
+        self,
+        graphs: Graphs,
+        *,
+        top: int = 3,
+        limit: int = 200,
+        y_axis: Direction = "auto",
+        threads: int | None = None,
+    ) -> Page:
+        """The page of `claret explain`: the first `limit` patterns beside their matches, with reasons."""
+        options = whole_number("top", top), whole_number("limit", limit, least=1), direction(y_axis)
+        return Page(*_core.explanation_page(self._core, prepared(graphs), *options, thread_limit(threads)))
+
+    def add(
+        self,
+        graphs: Graphs,
+        classes: Iterable[Any] | None = None,
+        *,
+        class_from: str = "class",
+        threads: int | None = None,
+    ) -> Model:
+        """A new model with these patterns too, which may bring new classes. The partitions stay."""
+        source = prepared(graphs, classes, class_from, dict(self._foreign_ids))
+        return Model(_core.add(self._core, source, thread_limit(threads)), source.foreign_ids)
+
+    def remove(self, name: Names, *, threads: int | None = None) -> Model:
+        """A new model without the patterns of this name, or of these names."""
+        return Model(_core.remove(self._core, names(name), thread_limit(threads)), self._foreign_ids)
+
+    def shards(self, count: int, *, threads: int | None = None) -> list[Model]:
+        """The patterns, in order, as `count` models that share the partitions, for `claret.dask.match`."""
+        cores = _core.shards(self._core, whole_number("count", count, least=1), thread_limit(threads))
+        return [Model(core, self._foreign_ids) for core in cores]
+
     def probabilities(self, graphs: Graphs, *, threads: int | None = None) -> NDArray[np.float64]:
         """A row for each pattern and a column for each of `classes`."""
         self._require_classes()
@@ -126,6 +195,10 @@ class Model:
         text = self._core.evaluation_json(prepared(graphs, classes, class_from), thread_limit(threads))
         return dict(json.loads(text))
 
+    @cached_property
+    def _finder(self) -> _core.Finder:
+        return _core.Finder(self._core)
+
     def _require_classes(self) -> None:
         if not self.classes:
             raise InputError("the model was learned without classes, so it can match but not classify")
@@ -146,8 +219,9 @@ class Model:
                     Match(*figures, unknown, positions, self._foreign_ids, source.foreign_ids)
                     for figures, positions in matches
                 ],
+                log_total=log_total,
             )
-            for unknown, best, probabilities, fit, truncated, matches in rows
+            for unknown, best, probabilities, fit, truncated, log_total, matches in rows
         ]
 
 

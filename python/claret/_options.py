@@ -3,12 +3,15 @@
 import operator
 import os
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
+from ._core import YAxis
 from ._errors import UsageError
 
 Path: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Iterable[str]
+Direction: TypeAlias = Literal["auto", "up", "down"]
+"""Which way y grows in a picture. "auto" is down for pen input, as on a screen, and otherwise up."""
 
 
 def existing(path: Path) -> Path:
@@ -27,6 +30,10 @@ def one_of(option: str, word: str, *choices: str) -> str:
     if word not in choices:
         raise UsageError(f"{option} must be one of {', '.join(map(repr, choices))}, not {word!r}")
     return word
+
+
+def direction(y_axis: Direction) -> YAxis:
+    return YAxis[one_of("y_axis", y_axis, "auto", "up", "down")]
 
 
 def whole_number(option: str, value: int, least: int = 0, bits: int = 63) -> int:

@@ -7,6 +7,8 @@ from enum import Enum
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
+from ._core import Pattern
+
 ForeignIds: TypeAlias = dict[str, Hashable]
 """The ids that JSON cannot hold, by the JSON text that stands in for each."""
 
@@ -62,7 +64,8 @@ def _hashable(value: Any) -> Any:
     return tuple(map(_hashable, value)) if isinstance(value, list) else value
 
 
-def ids_from_texts(texts: list[str], foreign_ids: ForeignIds) -> list[Any]:
+def ids_of(pattern: Pattern, parts: list[int], foreign_ids: ForeignIds) -> list[Any]:
+    texts = pattern._id_texts(parts)
     ids: list[Any] = json.loads(f"[{','.join(texts)}]")
     for index, value in enumerate(ids):
         if isinstance(value, list | dict):

@@ -16,15 +16,17 @@ def patterns() -> Path:
 
 
 @pytest.fixture(scope="session")
-def command():
-    """Runs the claret command of the package, and returns the lines of JSON that it prints."""
+def run_command():
+    """Runs the claret command of the package, and returns what it prints."""
+    return lambda *words: subprocess.check_output(
+        [sys.executable, "-m", "claret", *map(str, words)], text=True
+    )
 
-    def run(*arguments: object) -> list:
-        words = [sys.executable, "-m", "claret", *map(str, arguments), "--format", "json"]
-        output = subprocess.run(words, check=True, capture_output=True, text=True).stdout
-        return [json.loads(line) for line in output.splitlines()]
 
-    return run
+@pytest.fixture(scope="session")
+def command(run_command):
+    """The same, for a command that prints lines of JSON."""
+    return lambda *words: [json.loads(line) for line in run_command(*words, "--format", "json").splitlines()]
 
 
 @pytest.fixture(scope="session")

@@ -21,25 +21,35 @@ def fitted(labelled):
     return ClaretClassifier().fit(*labelled)
 
 
-# The other checks of scikit-learn feed arrays of numbers.
-@pytest.mark.parametrize(
-    "check",
-    [
-        "check_estimator_cloneable",
-        "check_estimator_repr",
-        "check_estimator_tags_renamed",
-        "check_valid_tag_types",
-        "check_mixin_order",
-        "check_no_attributes_set_in_init",
-        "check_parameters_default_constructible",
-        "check_get_params_invariance",
-        "check_set_params",
-        "check_estimators_unfitted",
-        "check_do_not_raise_errors_in_init_or_set_params",
-    ],
-)
-def test_scikit_learns_own_checks(check):
-    getattr(estimator_checks, check)("ClaretClassifier", ClaretClassifier())
+def one_part_graphs(rows):
+    return [{"nodes": [{"row": row}]} for row in np.asarray(rows, dtype=float)]
+
+
+class OnRows(ClaretClassifier):
+    """scikit-learn's checks feed arrays of numbers, so this takes each row as a graph."""
+
+    def fit(self, X, y=None):
+        return super().fit(one_part_graphs(X), y)
+
+    def predict_proba(self, X):
+        return super().predict_proba(one_part_graphs(X))
+
+    def transform(self, X):
+        return super().transform(one_part_graphs(X))
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.no_validation = tags.input_tags.two_d_array = True
+        tags.input_tags.dict = tags.input_tags.string = False
+        return tags
+
+
+def test_scikit_learns_own_checks():
+    results = estimator_checks.check_estimator(OnRows(), on_fail=None, on_skip=None)
+    failures = [result for result in results if result["status"] == "failed"]
+    assert len(results) > 40
+    for failure in failures:  # graphs are never sparse matrices, and have no number of features
+        assert "sparse" in failure["check_name"] or "number of features" in str(failure["exception"])
 
 
 def test_labels_keep_their_type_and_order(fitted, labelled):
@@ -83,6 +93,8 @@ def test_fit_alters_no_parameter_and_clone_forgets_the_model(labelled):
         ({"p0": -1}, "P0"),
         ({"invariant": "spin"}, "spin"),
         ({"ignore": "hue"}, "hue"),
+        ({"random_state": -1}, "random_state"),
+        ({"n_jobs": 0}, "n_jobs"),
     ],
 )
 def test_bad_parameters_are_named_by_fit(parameters, word, labelled):

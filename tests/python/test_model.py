@@ -24,7 +24,7 @@ def test_python_and_the_command_share_model_files(command, patterns, tmp_path):
         assert answer.probabilities[answer.label] == pytest.approx(
             line["probabilities"][answer.label], abs=1e-3
         )
-        assert [match.name for match in answer.matches] == [match["name"] for match in line["matches"]]
+        assert [match.name for match in answer.matches] == [match["pattern"] for match in line["matches"]]
     assert [model.summary()] == command("info", tmp_path / "python.claret")
     assert [model.evaluate(unknown)] == command("evaluate", tmp_path / "python.claret", unknown)
 

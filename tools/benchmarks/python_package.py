@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
-"""Times the conversion of graphs beside the work done on them, and the response to Ctrl-C.
+"""Times each Python call whole, beside the library's own time for it. All times are CPU times on one core.
 
-Run it with the Python of an environment that has claret[test].
+Run it with the Python of an environment that has claret[test], after `tools/build benchmark_library_calls`.
 """
 
 import argparse
+import os
 import signal
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -16,14 +19,21 @@ import claret
 import networkx as nx
 from rdkit import Chem
 
+LIBRARY = Path(__file__).resolve().parents[2] / "build/benchmark_library_calls"
 
-def microseconds_each(work: Callable[[], object], count: int, runs: int = 3) -> str:
-    def cpu_seconds() -> float:
+
+def best_seconds(work: Callable[[], object]) -> float:
+    """Of five runs, or of those that start within a second."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 1:
         start = time.process_time()
         work()
-        return time.process_time() - start
+        times.append(time.process_time() - start)
+    return min(times)
 
-    return f"{min(cpu_seconds() for _ in range(runs)) * 1e6 / count:.0f} µs"
+
+def library_seconds(model: Path, data: Path, call: str) -> float:
+    return min(map(float, subprocess.check_output([LIBRARY, model, data, call]).split()))
 
 
 def molecule_like(graph: Any) -> Any:
@@ -38,34 +48,69 @@ def molecule_like(graph: Any) -> Any:
 
 def longest_deafness(work: Callable[[], object]) -> float:
     """The longest time for which a signal had to wait, in seconds."""
-    moments = [time.monotonic()]
-    signal.signal(signal.SIGALRM, lambda *_: moments.append(time.monotonic()))
+    moments = [time.process_time()]
+    signal.signal(signal.SIGALRM, lambda *_: moments.append(time.process_time()))
     signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
     work()
     signal.setitimer(signal.ITIMER_REAL, 0)
-    moments.append(time.monotonic())
+    moments.append(time.process_time())
     return max(later - earlier for earlier, later in zip(moments, moments[1:], strict=False))
+
+
+def calls_on(model: claret.Model) -> dict[str, tuple[str, Callable[[Any], object]]]:
+    """For each Python call, the library's call that does its work."""
+    classifier = claret.ClaretClassifier.from_model(model)
+    return {
+        "read_patterns": ("read_patterns", claret.read_patterns),
+        "predict": ("probabilities", classifier.predict),
+        "transform": ("counts", classifier.transform),
+        "evaluate": ("evaluate", model.evaluate),
+        "classify": ("classify", model.classify),
+        "match": ("match", model.match),
+        "find": ("find", partial(model.find, exact=True)),
+        "explain": ("explain", model.explain),
+        "add": ("add", model.add),
+        "fit": ("learn", claret.ClaretClassifier().fit),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="+", help="a file of patterns with classes")
-    for path in parser.parse_args().data:
-        patterns = claret.read_patterns(path)
+    parser.add_argument("train", type=Path, help="patterns with classes, to learn from")
+    parser.add_argument("batch", type=Path, help="more of them, for the large calls")
+    given = parser.parse_args()
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory() as scratch:
+        saved, file = Path(scratch, "model.claret"), Path(scratch, "batch.jsonl")
+        claret.learn(given.train).save(saved)
+        count = claret.write_patterns(given.batch, file)
+        patterns = claret.read_patterns(file)
         dicts = [pattern.node_link() for pattern in patterns]
         graphs = [nx.node_link_graph(each) for each in dicts]
-        molecules = [molecule_like(graph) for graph in graphs]
-        count = len(patterns)
-        print(f"{path}: {count} patterns of {sum(map(len, graphs)) / count:.0f} parts; CPU time per pattern")
-        for name, form in {"networkx": graphs, "dicts": dicts, "RDKit": molecules, "the file": path}.items():
-            print(f"  converting {name}: {microseconds_each(partial(claret.read_patterns, form), count)}")
-        classifier = claret.ClaretClassifier(n_jobs=1)
-        print(f"  fit: {microseconds_each(partial(classifier.fit, patterns), count, runs=1)}")
-        print(f"  predict: {microseconds_each(partial(classifier.predict, patterns), count)}")
-        print(f"  predict from networkx: {microseconds_each(partial(classifier.predict, graphs), count)}")
-        few = patterns[:100]
-        print(f"  match: {microseconds_each(partial(classifier.match, few), len(few), runs=1)}")
-        print(f"  longest wait for Ctrl-C in fit: {longest_deafness(partial(claret.learn, graphs)):.2f} s")
+        median = sorted(graphs, key=len)[count // 2]
+        parse = library_seconds(saved, file, "read_patterns")
+        each = 1e6 / count
+
+        print(f"{count} patterns, the median of {len(median)} parts. Bare parse: {parse * each:.0f} µs each.")
+        print("| Call | One graph | Library | From a file | From networkx | Of the allowance |")
+        for name, (inner, call) in calls_on(claret.Model.open(saved)).items():
+            library = library_seconds(saved, file, inner)
+            allowance = 2 * library + (0 if name == "read_patterns" else parse)
+            times = [library, *(best_seconds(partial(call, form)) for form in (file, graphs))]
+            cells = [
+                best_seconds(partial(call, median)) * 1e6,
+                *(seconds * each for seconds in times),
+            ]
+            used = ", ".join(f"{seconds / allowance:.0%}" for seconds in times[1:])
+            print(f"| `{name}` |", *(f"{cell:,.0f} |" for cell in cells), f"{used} |")
+        print(f"Model.open: {best_seconds(partial(claret.Model.open, saved)) * 1e6:.0f} µs")
+    for name, form in {
+        "Patterns": patterns,
+        "dicts": dicts,
+        "RDKit": list(map(molecule_like, graphs)),
+    }.items():
+        print(f"Reading {name}: {best_seconds(partial(claret.read_patterns, form)) * each:.0f} µs each")
+    print(f"Longest wait for Ctrl-C in fit: {longest_deafness(partial(claret.learn, graphs)):.2f} s")
 
 
 if __name__ == "__main__":
