@@ -27,6 +27,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(NANOFLANN_FOLDER nanoflann.hpp REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 

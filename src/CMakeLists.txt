@@ -3,6 +3,7 @@ add_library(claret::claret ALIAS claret)
 target_compile_features(claret PUBLIC cxx_std_20)
 target_include_directories(claret PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(claret SYSTEM PRIVATE ${NANOFLANN_FOLDER})
 target_link_libraries(claret
   PUBLIC Boost::headers
   PRIVATE Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json pugixml::pugixml TBB::tbb ZLIB::ZLIB

@@ -95,10 +95,9 @@ Page explanation_page(const Model& model, const PatternSource& source, const Exp
     };
     const std::string introduction = fmt::format(
         "Each unknown pattern (on grey) stands beside its best matches among {}. Mapped parts share a "
-        "colour; point "
-        "at one to see its counterparts and attributes. Beneath are the kinds of chain that spoke most for "
-        "and "
-        "against the answer: where they lie, how many there are, and what they add to the log odds.",
+        "colour; point at one to see its counterparts and attributes. Beneath are the kinds of chain that "
+        "spoke most for and against the answer: where they lie, how many there are, and what they add to "
+        "the log odds.",
         counted(model.size(), "learned pattern"));
     return page_of_cards("Claret: matches", introduction, source, options, make_cards);
 }

@@ -16,7 +16,7 @@ constexpr double cell_width = 290, caption_height = 44, cell_margin = 24, key_he
 constexpr std::size_t most_columns = 4;
 constexpr std::string_view kept_colour = "#33333d", lost_colour = "#d92b2b";
 constexpr std::string_view confirmed_outline = R"(stroke="#1c1c24" stroke-width="1.2")";
-constexpr std::string_view likely_outline = R"(stroke="#fff" stroke-width=".6")";
+constexpr std::string_view likely_outline = R"(stroke="#9a9aa6" stroke-width=".6")";
 constexpr std::string_view unmapped_outline = R"(stroke="#d92b2b" stroke-width="1.5")";
 
 /// One side of a match: for each of its parts, the pair that holds it or nullptr.
@@ -172,11 +172,10 @@ private:
             if (panel_.is_drawn()) guide[pair.learned] = places_[pair.unknown];
         }
         const Panel panel(learned, lay_out(learned, y_axis_, guide), frame(index + 1));
-        draw_caption(
-            index + 1, escaped(learned_name(learned, match.index), 32),
-            fmt::format("{}similarity {:.2f} · p {}",
-                        learned.classes.empty() ? "" : "class " + escaped(class_list(learned), 16) + " · ",
-                        match.similarity, percent(match.probability)));
+        draw_caption(index + 1, escaped(learned_name(learned, match.index), 32),
+                     fmt::format("{}similarity {:.2f} · p {}",
+                                 learned.classes.empty() ? "" : escaped(class_list(learned), 20) + " · ",
+                                 match.similarity, percent(match.probability)));
         elements_ += compared_relations(panel, side, other);
         for (std::uint32_t part = 0; part < learned.part_count(); ++part) {
             const PartPair* pair = side.pairs[part];

@@ -10,7 +10,7 @@
 namespace claret {
 namespace {
 
-constexpr double least_radius = 2, legible_radius = 6, greatest_radius = 9;
+constexpr double least_radius = 2, lettered_radius = 5, legible_radius = 6, greatest_radius = 9;
 
 /// Large enough to carry a label where the parts leave room, and smaller where most of them would overlap.
 double radius_for(std::span<const Point> places) {
@@ -57,6 +57,8 @@ Panel::Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& fr
     if (!is_drawn()) return;
     const bool labelled = label_attribute_ || places_.size() <= most_numbered_parts;
     radius_ = std::min(radius_for(places_), labelled ? greatest_radius : legible_radius);
+    // The letters of a molecule are worth a little crowding.
+    if (label_attribute_ && places_.size() <= 120) radius_ = std::max(radius_, lettered_radius);
 }
 
 std::string Panel::stand_in() const {
@@ -126,15 +128,15 @@ std::string Panel::part(std::uint32_t part, const PartLook& look) const {
     for (const auto& entry : values_.of(part)) {
         if (entry.attribute == label_attribute_) label = category_of(*entry.value);
     }
-    if (radius_ < legible_radius || label.empty()) return elements;
-    const double size = radius_ * (label.size() > 1 ? 1.15 : 1.35);
+    if (radius_ < lettered_radius || label.empty()) return elements;
+    const double size = radius_ * (label.size() > 1 ? 1.15 : radius_ < legible_radius ? 1.55 : 1.35);
     return elements + svg_text(at + Point{0, 0.35 * size},
                                fmt::format(R"(font-size="{:.1f}" pointer-events="none")", size),
                                escaped(label));
 }
 
 std::string pastel(double along, double across) {
-    return fmt::format("hsl({:.0f},90%,{:.0f}%)", std::lerp(35, 305, along), std::lerp(82, 68, across));
+    return fmt::format("hsl({:.0f},90%,{:.0f}%)", std::lerp(35, 305, along), std::lerp(84, 72, across));
 }
 
 std::string svg_text(const Point& at, std::string_view attributes, std::string_view text) {

@@ -89,6 +89,7 @@ void NeighbourhoodWords::append_branches(std::uint32_t part, int depth, const Li
 
 std::string NeighbourhoodWords::of(std::uint32_t part, int depth) {
     if (links_.empty()) list_links();
+    if (depth > 0 && links_[part].empty()) return label_words(part, true) + " {no relations}";
     std::string fitting;
     for (int shown = std::min(depth, 1); shown <= depth; ++shown) {
         std::string words = label_words(part, depth > 0);

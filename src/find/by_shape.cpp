@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t most_anchors = 6;
 constexpr std::int64_t looks_per_search = 20'000'000, looks_per_scene_part = 20'000;
 
-void add_span(std::vector<Span>& spans, const Outline& outline, std::uint32_t from, std::uint32_t to) {
-    const Point offset = outline.points()[to] - outline.points()[from];
+void add_span(std::vector<Span>& spans, const SearchGraph& graph, std::uint32_t from, std::uint32_t to) {
+    const Point offset = graph.points()[to] - graph.points()[from];
     const double distance = length(offset);
     if (distance > 0 && std::isfinite(distance))
         spans.push_back({from, to, distance, offset * (1 / distance)});
@@ -21,26 +21,21 @@ std::vector<Span> sorted_by_length(std::vector<Span> spans) {
     return spans;
 }
 
-std::vector<Span> joined_spans(const Outline& outline) {
+std::vector<Span> joined_spans(const SearchGraph& graph) {
     std::vector<Span> spans;
-    for (std::uint32_t part = 0; part < outline.size(); ++part) {
-        for (const Link& link : outline.links(part)) add_span(spans, outline, part, link.to);
+    for (std::uint32_t part = 0; part < graph.size(); ++part) {
+        for (const Link& link : graph.links(part)) add_span(spans, graph, part, link.to);
     }
     return sorted_by_length(std::move(spans));
 }
 
-std::vector<Span> neighbouring_spans(const Outline& outline, const PointTree& tree, std::size_t per_part) {
-    constexpr double anywhere = std::numeric_limits<double>::infinity();
+std::vector<Span> neighbouring_spans(const SearchGraph& graph, const PointTree& tree, std::size_t per_part) {
+    std::vector<PointTree::Neighbour> buffer(per_part + 1);  // the nearest is the part itself
     std::vector<Span> spans;
-    for (std::uint32_t part = 0; part < outline.size(); ++part) {
-        if (std::isnan(outline.points()[part].x)) continue;
-        std::vector<std::pair<double, std::uint32_t>> nearest;
-        tree.near(outline.points()[part], anywhere, [&](std::uint32_t other, double squared) {
-            nearest.insert(std::ranges::upper_bound(nearest, std::pair(squared, other)), {squared, other});
-            if (nearest.size() > per_part + 1) nearest.pop_back();
-            return nearest.size() > per_part ? nearest.back().first : anywhere;
-        });
-        for (const auto& [squared, other] : nearest) add_span(spans, outline, part, other);
+    for (std::uint32_t part = 0; part < graph.size(); ++part) {
+        if (std::isnan(graph.points()[part].x)) continue;
+        for (const auto& neighbour : tree.find(graph.points()[part], HUGE_VAL, buffer))
+            add_span(spans, graph, part, neighbour.part);
     }
     return sorted_by_length(std::move(spans));
 }
@@ -57,6 +52,19 @@ std::vector<Span> anchors_among(const std::vector<Span>& spans) {
     return anchors;
 }
 
+/// The identity, and the reflections that no allowed turn can replace.
+std::vector<Motion> reflections(const Space& space) {
+    std::vector<Motion> all(1);
+    const int flippable = !space.invariance.mirror ? 0 : space.invariance.rotation ? 1 : space.dimensions;
+    for (int axis = 0; axis < flippable; ++axis) {
+        for (std::size_t i = all.size(); i-- > 0;) {
+            all.push_back(all[i]);
+            all.back().axes[axis][axis] = -1;
+        }
+    }
+    return all;
+}
+
 class ShapeSearch {
 public:
     ShapeSearch(const Agreement& agreement, const PointTree& tree, const ShapeTolerance& tolerance)
@@ -66,14 +74,13 @@ public:
           fitter_(agreement, tree, tolerance) {}
 
     void run(const std::vector<Span>& anchors, const std::vector<Span>& spans) {
-        const Freedom& freedom = tolerance_.freedom;
         const double reach = tolerance_.reach * learned_.radius();
-        for (const Motion& reflection : freedom.reflections()) {
+        for (const Motion& reflection : reflections(tolerance_.space)) {
             // For each anchor, the spans on which an earlier overlay has laid it already.
             std::vector<std::unordered_set<std::uint64_t>> tried(anchors.size());
             for (std::size_t i = 0; i < anchors.size(); ++i) {
-                const double shortest = freedom.allowed(0) * (anchors[i].length - reach);
-                const double longest = freedom.allowed(HUGE_VAL) * (anchors[i].length + reach);
+                const double shortest = tolerance_.allowed(0) * (anchors[i].length - reach);
+                const double longest = tolerance_.allowed(HUGE_VAL) * (anchors[i].length + reach);
                 for (auto span = std::ranges::lower_bound(spans, shortest, {}, &Span::length);
                      span != spans.end() && span->length <= longest; ++span) {
                     found.truncated =
@@ -97,8 +104,8 @@ public:
 
 private:
     void lay(const Span& anchor, const Span& span, Motion motion, double reach) {
-        const Space& space = tolerance_.freedom.space;
-        motion.scale = tolerance_.freedom.allowed(span.length / anchor.length);
+        const Space& space = tolerance_.space;
+        motion.scale = tolerance_.allowed(span.length / anchor.length);
         if (space.invariance.rotation) motion.turn_onto(motion.turned(anchor.heading), span.heading);
         const Point slip =
             motion.turned(anchor.heading) * anchor.length - span.heading * (span.length / motion.scale);
@@ -117,35 +124,35 @@ private:
         }
     }
 
-    static Point middle(const Outline& outline, const Span& span) {
-        return (outline.points()[span.from] + outline.points()[span.to]) * 0.5;
+    static Point middle(const SearchGraph& graph, const Span& span) {
+        return (graph.points()[span.from] + graph.points()[span.to]) * 0.5;
     }
 
-    const Outline &learned_, &scene_;
+    const SearchGraph &learned_, &scene_;
     const ShapeTolerance& tolerance_;
     OverlayFitter fitter_;
 };
 
 }  // namespace
 
-bool has_shape(const Outline& learned) {
-    // Squares of lengths must neither vanish nor overflow.
-    return learned.radius() > 1e-140 && learned.radius() < 1e140 &&
+bool has_shape(const SearchGraph& learned) {
+    // Squares of lengths must not vanish.
+    return learned.radius() > 1e-140 &&
            std::ranges::none_of(learned.points(), [](const Point& point) { return std::isnan(point.x); });
 }
 
-bool starts_from_neighbours(const Outline& learned) {
+bool starts_from_neighbours(const SearchGraph& learned) {
     return joined_spans(learned).size() < 4;
 }
 
-SceneLayout::SceneLayout(const Outline& scene, bool with_neighbours)
+SceneLayout::SceneLayout(const SearchGraph& scene, bool with_neighbours)
     : tree(scene.points()), joined(joined_spans(scene)) {
     constexpr std::size_t neighbours_per_part = 8;
     if (with_neighbours) neighbouring = neighbouring_spans(scene, tree, neighbours_per_part);
 }
 
 Overlays overlays_of(const Agreement& agreement, const SceneLayout& layout, const ShapeTolerance& tolerance) {
-    const Outline& learned = agreement.learned;
+    const SearchGraph& learned = agreement.learned;
     ShapeSearch search(agreement, layout.tree, tolerance);
     search.run(anchors_among(joined_spans(learned)), layout.joined);
     if (starts_from_neighbours(learned))

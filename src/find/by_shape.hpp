@@ -5,7 +5,7 @@
 namespace claret::find {
 
 /// Whether every part has a position, and not all the same one.
-bool has_shape(const Outline& learned);
+bool has_shape(const SearchGraph& learned);
 
 /// Two parts, whose offset suggests a motion.
 struct Span {
@@ -17,7 +17,7 @@ struct Span {
 /// A scene with positions, indexed once for all learned patterns.
 class SceneLayout {
 public:
-    SceneLayout(const Outline& scene, bool with_neighbours);
+    SceneLayout(const SearchGraph& scene, bool with_neighbours);
 
     PointTree tree;
     /// In both directions, and sorted by length: along each relation, and from each part to its nearest ones.
@@ -25,7 +25,7 @@ public:
 };
 
 /// Whether it has too few relations to start from, and so needs SceneLayout::neighbouring.
-bool starts_from_neighbours(const Outline& learned);
+bool starts_from_neighbours(const SearchGraph& learned);
 
 struct Overlays {
     std::vector<Overlay> list;

@@ -142,7 +142,7 @@ private:
     }
 
     const Agreement& agreement_;
-    const Outline &learned_, &scene_;
+    const SearchGraph &learned_, &scene_;
     Images images_;
     std::vector<double> credits_;
     std::vector<bool> used_;
@@ -156,7 +156,7 @@ private:
 /// The parts with the fewest look-alikes in the scene, then the best joined. No bearable faults hit them all.
 std::vector<std::uint32_t> roots_of(const Agreement& agreement) {
     constexpr std::uint32_t most_sampled = 200;
-    const Outline& learned = agreement.learned;
+    const SearchGraph& learned = agreement.learned;
     std::vector<std::tuple<double, std::ptrdiff_t, std::uint32_t>> ranked;
     for (std::uint32_t part = 0; part < learned.size(); ++part) {
         double alike = 0;

@@ -18,12 +18,12 @@ struct Difference {
     double score = 0, stray = 0, scale = 1;
 };
 
-Difference difference_from(const Outline& probe, const std::vector<const Outline*>& classmates,
+Difference difference_from(const SearchGraph& probe, const std::vector<const SearchGraph*>& classmates,
                            const AttributeReach& reach, const ShapeTolerance& tolerance) {
     const SceneLayout layout(probe, true);
     Difference difference;
     double best_gain = -HUGE_VAL;
-    for (const Outline* mate : classmates) {
+    for (const SearchGraph* mate : classmates) {
         for (const auto& [candidate, motion] :
              overlays_of(Agreement(*mate, probe, reach, true), layout, tolerance).list) {
             if (candidate.gain() <= best_gain) continue;
@@ -49,16 +49,17 @@ double quantile_of(std::vector<Difference>& differences, double Difference::*fie
 
 }  // namespace
 
-ShapeTolerance measure_tolerance(const std::vector<Outline>& learned, const Model& model,
+ShapeTolerance measure_tolerance(const std::vector<SearchGraph>& learned, const Model& model,
                                  const AttributeReach& reach) {
     const Space& space = model.parts().settings.schema.space;
-    const ShapeTolerance strictest{{space, 1.25}, 0.25, 0.75}, loosest{{space, 2}, 0.6, 0.55};
+    const auto up_to = [&](double scale) { return space.invariance.scale ? HUGE_VAL : scale; };
+    const ShapeTolerance strictest{space, up_to(1.25), 0.25, 0.75}, loosest{space, up_to(2), 0.6, 0.55};
 
     std::vector<std::uint32_t> sample = Random(0, 0).permutation(learned.size());
     std::erase_if(sample, [&](std::uint32_t index) { return !has_shape(learned[index]); });
     sample.resize(std::min(sample.size(), most_sampled_patterns));
-    std::map<std::vector<std::string>, std::vector<const Outline*>> classes;
-    std::vector<std::pair<const Outline*, const std::vector<const Outline*>*>> probes;
+    std::map<std::vector<std::string>, std::vector<const SearchGraph*>> classes;
+    std::vector<std::pair<const SearchGraph*, const std::vector<const SearchGraph*>*>> probes;
     for (const std::uint32_t index : sample) {
         const std::vector<std::string> names = model.pattern(index).classes;
         if (names.empty()) continue;
@@ -71,8 +72,8 @@ ShapeTolerance measure_tolerance(const std::vector<Outline>& learned, const Mode
     const auto measure = [&](const ShapeTolerance& tolerance) {
         std::vector<Difference> differences(probes.size());
         parallel_each(probes.size(), [&](std::size_t i) {
-            std::vector<const Outline*> classmates;
-            for (const Outline* mate : *probes[i].second) {
+            std::vector<const SearchGraph*> classmates;
+            for (const SearchGraph* mate : *probes[i].second) {
                 if (mate != probes[i].first && classmates.size() < most_classmates)
                     classmates.push_back(mate);
             }
@@ -87,9 +88,8 @@ ShapeTolerance measure_tolerance(const std::vector<Outline>& learned, const Mode
     ShapeTolerance tolerance = loosest;
     tolerance.reach =
         std::clamp(4 * quantile_of(differences, &Difference::stray, 0.5), strictest.reach, loosest.reach);
-    tolerance.freedom.largest_scale =
-        std::clamp(quantile_of(differences, &Difference::scale, 0.95), strictest.freedom.largest_scale,
-                   loosest.freedom.largest_scale);
+    tolerance.largest_scale = std::clamp(quantile_of(differences, &Difference::scale, 0.95),
+                                         strictest.largest_scale, loosest.largest_scale);
     differences = measure(tolerance);
     if (differences.size() < fewest_probes) return tolerance;
     tolerance.least_score = std::clamp(quantile_of(differences, &Difference::score, 0.05) - 0.1,

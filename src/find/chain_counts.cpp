@@ -20,13 +20,13 @@ std::vector<std::uint32_t> columns_in_all(std::size_t width, std::size_t rows, c
 
 class ChainWalker {
 public:
-    ChainWalker(const Outline& outline, const SharedColumns& columns) : on_chain_(outline.size()) {
-        for (std::uint32_t part = 0; part < outline.size(); ++part)
-            labels_.push_back(label_of(outline.part(part), columns.of_parts));
-        for (std::uint32_t part = 0; part < outline.size(); ++part) {
-            for (const Link& link : outline.links(part)) {
-                for (const std::uint32_t relation : outline.arcs(link)) {
-                    const std::uint64_t label = label_of(outline.relation(relation), columns.of_relations);
+    ChainWalker(const SearchGraph& graph, const SharedColumns& columns) : on_chain_(graph.size()) {
+        for (std::uint32_t part = 0; part < graph.size(); ++part)
+            labels_.push_back(label_of(graph.part(part), columns.of_parts));
+        for (std::uint32_t part = 0; part < graph.size(); ++part) {
+            for (const Link& link : graph.links(part)) {
+                for (const std::uint32_t relation : graph.arcs(link)) {
+                    const std::uint64_t label = label_of(graph.relation(relation), columns.of_relations);
                     steps_.push_back({link.to, scramble(label) ^ labels_[link.to]});
                 }
             }
@@ -88,13 +88,13 @@ std::uint64_t label_of(Row row, const std::vector<std::uint32_t>& columns) {
     return label;
 }
 
-SharedColumns::SharedColumns(const Outline& learned, const Schema& schema)
+SharedColumns::SharedColumns(const SearchGraph& learned, const Schema& schema)
     : of_parts(columns_in_all(schema.parts.size(), learned.size(), [&](auto i) { return learned.part(i); })),
       of_relations(columns_in_all(schema.relations.size(), learned.relation_count(),
                                   [&](auto i) { return learned.relation(i); })) {}
 
-ChainCounts::ChainCounts(const Outline& outline, const SharedColumns& columns) {
-    ChainWalker walker(outline, columns);
+ChainCounts::ChainCounts(const SearchGraph& graph, const SharedColumns& columns) {
+    ChainWalker walker(graph, columns);
     std::size_t longest = longest_counted_chain;
     while (!walker.count(longest, counts_, marks_)) --longest;
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <compare>
 
-#include "find/outline.hpp"
+#include "find/search_graph.hpp"
 
 namespace claret::find {
 
@@ -12,7 +12,7 @@ namespace claret::find {
 struct SharedColumns {
     std::vector<std::uint32_t> of_parts, of_relations;
 
-    SharedColumns(const Outline& learned, const Schema& schema);
+    SharedColumns(const SearchGraph& learned, const Schema& schema);
     auto operator<=>(const SharedColumns&) const = default;
 };
 
@@ -29,7 +29,7 @@ class ChainCounts {
 public:
     static constexpr std::size_t kinds_per_length = 256;
 
-    ChainCounts(const Outline& outline, const SharedColumns& columns);
+    ChainCounts(const SearchGraph& graph, const SharedColumns& columns);
 
     /// Shorter chains first.
     const std::vector<std::uint32_t>& counts() const { return counts_; }

@@ -3,7 +3,8 @@
 namespace claret::find {
 
 // A greedy choice can fail where learned arcs have different attributes, so this follows augmenting paths.
-bool parallel_arcs_fit(const Outline& learned, const Link& needed, const Outline& scene, const Link& held) {
+bool parallel_arcs_fit(const SearchGraph& learned, const Link& needed, const SearchGraph& scene,
+                       const Link& held) {
     const auto wanted = learned.arcs(needed), offered = scene.arcs(held);
     const auto equal = [&](std::uint32_t i, std::uint32_t j) {
         return values_equal(learned.relation(wanted[i]), scene.relation(offered[j]));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "find/outline.hpp"
+#include "find/search_graph.hpp"
 
 namespace claret::find {
 
@@ -13,16 +13,19 @@ inline bool values_equal(Row learned, Row scene) {
 }
 
 /// Whether each learned arc can have an equal arc of the scene to itself.
-bool parallel_arcs_fit(const Outline& learned, const Link& needed, const Outline& scene, const Link& held);
+bool parallel_arcs_fit(const SearchGraph& learned, const Link& needed, const SearchGraph& scene,
+                       const Link& held);
 
-inline bool arcs_fit(const Outline& learned, const Link& needed, const Outline& scene, const Link& held) {
+inline bool arcs_fit(const SearchGraph& learned, const Link& needed, const SearchGraph& scene,
+                     const Link& held) {
     if (needed.arc_count == 0 || needed.arc_count > held.arc_count) return needed.arc_count == 0;
     if (held.arc_count > 1) return parallel_arcs_fit(learned, needed, scene, held);
     return values_equal(learned.relation(learned.arcs(needed)[0]), scene.relation(scene.arcs(held)[0]));
 }
 
 /// In both directions. A null link is one without arcs.
-inline bool link_fits(const Outline& learned, const Link* needed, const Outline& scene, const Link* held) {
+inline bool link_fits(const SearchGraph& learned, const Link* needed, const SearchGraph& scene,
+                      const Link* held) {
     return needed == nullptr || (held != nullptr && arcs_fit(learned, *needed, scene, *held) &&
                                  arcs_fit(learned, learned.reverse(*needed), scene, scene.reverse(*held)));
 }

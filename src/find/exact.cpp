@@ -4,7 +4,7 @@
 
 namespace claret::find {
 
-ExactSearch::ExactSearch(const std::vector<Outline>& learned, const Schema& schema)
+ExactSearch::ExactSearch(const std::vector<SearchGraph>& learned, const Schema& schema)
     : learned_(learned), needs_(learned.size()), subgraphs_(learned.size()) {
     for (std::uint32_t index = 0; index < learned.size(); ++index) {
         if (learned[index].size() > 0) groups_[SharedColumns(learned[index], schema)].push_back(index);
@@ -14,7 +14,7 @@ ExactSearch::ExactSearch(const std::vector<Outline>& learned, const Schema& sche
     });
 }
 
-Places ExactSearch::find(const Outline& scene, std::size_t limit, const Progress& progress) const {
+Places ExactSearch::find(const SearchGraph& scene, std::size_t limit, const Progress& progress) const {
     Places places;
     ExactScene prepared(scene);
     std::size_t done = 0;

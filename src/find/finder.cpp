@@ -5,30 +5,27 @@
 #include "support/parallel.hpp"
 
 namespace claret {
-namespace {
-
-struct Outlines {
-    explicit Outlines(const Model& model) : list(model.size()) {
-        parallel_each(list.size(), [&](std::size_t index) {
-            list[index] = find::Outline(model.pattern(index), model.parts().settings.schema);
-        });
-    }
-    std::vector<find::Outline> list;
-};
-
-struct Unpacked {
-    Unpacked(const Model& model, std::size_t index)
-        : pattern(std::make_shared<const Pattern>(model.pattern(index))) {}
-    std::shared_ptr<const Pattern> pattern;
-};
-
-}  // namespace
 
 struct Finder::Searches {
+    struct SearchGraphs {
+        explicit SearchGraphs(const Model& model) : list(model.size()) {
+            parallel_each(list.size(), [&](std::size_t index) {
+                list[index] = find::SearchGraph(model.pattern(index), model.parts().settings.schema);
+            });
+        }
+        std::vector<find::SearchGraph> list;
+    };
+
+    struct Unpacked {
+        Unpacked(const Model& model, std::size_t index)
+            : pattern(std::make_shared<const Pattern>(model.pattern(index))) {}
+        std::shared_ptr<const Pattern> pattern;
+    };
+
     explicit Searches(const Model& learned) : model(learned), unpacked(learned.size()) {}
 
     Model model;
-    Lazy<Outlines> outlines;
+    Lazy<SearchGraphs> graphs;
     Lazy<find::ExactSearch> exact;
     Lazy<find::TolerantSearch> tolerant;
     std::vector<Lazy<Unpacked>> unpacked;
@@ -39,11 +36,11 @@ Finder::Finder(const Model& model) : searches_(std::make_shared<const Searches>(
 Findings Finder::find(const Pattern& scene, const FindOptions& options) const {
     const Model& model = searches_->model;
     const Schema& schema = model.parts().settings.schema;
-    const std::vector<find::Outline>& learned = searches_->outlines.get(model).list;
-    const find::Outline outline(scene, schema);
+    const std::vector<find::SearchGraph>& learned = searches_->graphs.get(model).list;
+    const find::SearchGraph graph(scene, schema);
     find::Places places =
-        options.exact ? searches_->exact.get(learned, schema).find(outline, options.limit, options.progress)
-                      : searches_->tolerant.get(learned, model).find(outline, options.progress);
+        options.exact ? searches_->exact.get(learned, schema).find(graph, options.limit, options.progress)
+                      : searches_->tolerant.get(learned, model).find(graph, options.progress);
 
     Findings findings{.occurrences{}, .truncated = places.truncated || places.list.size() > options.limit};
     places.list.resize(std::min(places.list.size(), options.limit));
@@ -52,7 +49,7 @@ Findings Finder::find(const Pattern& scene, const FindOptions& options) const {
         Occurrence occurrence{index, searches_->unpacked[index].get(model, index).pattern, score, {}};
         occurrence.mapping.reserve(images.size());
         for (std::uint32_t part = 0; part < images.size(); ++part) {
-            if (images[part] != find::no_part) occurrence.mapping.push_back({part, images[part]});
+            if (images[part] != no_part) occurrence.mapping.push_back({part, images[part]});
         }
         findings.occurrences.push_back(std::move(occurrence));
     }

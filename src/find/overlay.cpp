@@ -3,7 +3,7 @@
 namespace claret::find {
 namespace {
 
-constexpr std::size_t most_options = 6;
+constexpr std::size_t most_options = 6, most_neighbours = 12;
 
 double squared_gap_to_segment(const Point& point, const Point& from, const Point& to) {
     const Point along = to - from;
@@ -34,13 +34,9 @@ bool OverlayFitter::is_promising(const Motion& motion) {
     const double reach = squared_reach(motion);
     double misses_left = (1 - tolerance_.least_score) * learned_.size();
     for (const Point& point : learned_.points()) {
-        bool hit = false;
-        tree_.near(motion(point), reach, [&](std::uint32_t, double) {
-            hit = true;
-            return -1.0;
-        });
+        std::array<PointTree::Neighbour, 1> buffer{};
         ++steps_;
-        if (!hit && --misses_left < 0) return false;
+        if (tree_.find(motion(point), reach, buffer).empty() && --misses_left < 0) return false;
     }
     return true;
 }
@@ -52,15 +48,14 @@ double OverlayFitter::gather_options(const Motion& motion) {
     for (std::uint32_t part = 0; part < learned_.size(); ++part) {
         std::vector<Option>& options = options_[part];
         options.clear();
-        tree_.near(motion(learned_.points()[part]), reach, [&](std::uint32_t at, double squared) {
+        std::array<PointTree::Neighbour, most_neighbours> buffer{};
+        for (const auto [squared, at] : tree_.find(motion(learned_.points()[part]), reach, buffer)) {
             ++steps_;
             const Option option{at, (1 - squared / reach) * agreement_.of_parts(part, at)};
             options.insert(std::ranges::upper_bound(options, option.credit, std::greater(), &Option::credit),
                            option);
-            if (options.size() <= most_options) return reach;
-            options.pop_back();
-            return reach * (1 - options.back().credit);
-        });
+            if (options.size() > most_options) options.pop_back();
+        }
         if (!options.empty()) best_credit += options.front().credit;
     }
     return best_credit;
@@ -132,12 +127,11 @@ void OverlayFitter::assign() {
 }
 
 Motion OverlayFitter::refitted(const Motion& motion) const {
-    std::vector<std::pair<Point, Point>> pairs;
+    MotionFit fit;
     for (std::uint32_t part = 0; part < learned_.size(); ++part) {
-        if (images_[part] != no_part)
-            pairs.emplace_back(learned_.points()[part], scene_.points()[images_[part]]);
+        if (images_[part] != no_part) fit.add(learned_.points()[part], scene_.points()[images_[part]]);
     }
-    return pairs.empty() ? motion : tolerance_.freedom.fitted(motion, pairs);
+    return fit.undistorted(tolerance_.space, motion, tolerance_.largest_scale);
 }
 
 /// A relation that a further part cuts in two, as where a wire joins it, is still mostly there.

@@ -2,17 +2,20 @@
 
 #include <optional>
 
-#include "find/motion.hpp"
-#include "find/point_tree.hpp"
 #include "find/scoring.hpp"
+#include "spatial/motion.hpp"
+#include "spatial/point_tree.hpp"
 
 namespace claret::find {
 
 /// How far the parts of an occurrence may lie from where the learned pattern has them.
 struct ShapeTolerance {
-    Freedom freedom;
-    double reach = 0;  ///< A part earns nothing this far off, as a share of the pattern's radius.
+    Space space;
+    double largest_scale = 1;  ///< Its inverse is the smallest. Infinite if scale is ignored.
+    double reach = 0;          ///< A part earns nothing this far off, as a share of the pattern's radius.
     double least_score = 0;
+
+    double allowed(double scale) const { return std::clamp(scale, 1 / largest_scale, largest_scale); }
 };
 
 /// A learned pattern laid over a scene in one way.
@@ -50,7 +53,7 @@ private:
     std::vector<std::uint32_t> covered_parts() const;
 
     const Agreement& agreement_;
-    const Outline &learned_, &scene_;
+    const SearchGraph &learned_, &scene_;
     const PointTree& tree_;
     const ShapeTolerance& tolerance_;
     std::vector<std::vector<Option>> options_;

@@ -36,15 +36,15 @@ std::vector<double> reaches_of(const UserColumns& columns, const EachRow& each_r
 
 }  // namespace
 
-AttributeReach::AttributeReach(const std::vector<Outline>& learned, const Schema& schema) {
+AttributeReach::AttributeReach(const std::vector<SearchGraph>& learned, const Schema& schema) {
     of_parts = reaches_of(schema.parts, [&](const auto& take) {
-        for (const Outline& outline : learned) {
-            for (std::uint32_t i = 0; i < outline.size(); ++i) take(outline.part(i));
+        for (const SearchGraph& graph : learned) {
+            for (std::uint32_t i = 0; i < graph.size(); ++i) take(graph.part(i));
         }
     });
     of_relations = reaches_of(schema.relations, [&](const auto& take) {
-        for (const Outline& outline : learned) {
-            for (std::uint32_t i = 0; i < outline.relation_count(); ++i) take(outline.relation(i));
+        for (const SearchGraph& graph : learned) {
+            for (std::uint32_t i = 0; i < graph.relation_count(); ++i) take(graph.relation(i));
         }
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "find/outline.hpp"
+#include "find/search_graph.hpp"
 
 namespace claret::find {
 
@@ -10,13 +10,14 @@ struct AttributeReach {
 
     /// A measurement may stray by its spread over the learned patterns, and a number that serves as a label
     /// up to the nearest other one.
-    AttributeReach(const std::vector<Outline>& learned, const Schema& schema);
+    AttributeReach(const std::vector<SearchGraph>& learned, const Schema& schema);
 };
 
 /// How well a learned pattern's parts and relations agree with a scene's, from 0 to 1 each.
 class Agreement {
 public:
-    Agreement(const Outline& learned, const Outline& scene, const AttributeReach& reach, bool by_position)
+    Agreement(const SearchGraph& learned, const SearchGraph& scene, const AttributeReach& reach,
+              bool by_position)
         : learned(learned), scene(scene), reach_(reach), floor_(by_position ? 0.5 : 0) {}
 
     double of_parts(std::uint32_t part, std::uint32_t at) const {
@@ -30,7 +31,7 @@ public:
     /// What a perfect copy earns.
     double full_credit() const;
 
-    const Outline &learned, &scene;
+    const SearchGraph &learned, &scene;
 
 private:
     double of_rows(Row wanted, Row held, const std::vector<double>& reach) const;
@@ -58,7 +59,10 @@ struct Candidate {
 template <class StandIn>
 Candidate scored(const Agreement& agreement, const Images& images, const std::vector<double>& part_credits,
                  const StandIn& stand_in) {
-    Candidate candidate{.place{.images = images}, .credits = part_credits, .size = agreement.full_credit()};
+    Candidate candidate;
+    candidate.place.images = images;
+    candidate.credits = part_credits;
+    candidate.size = agreement.full_credit();
     for (std::uint32_t part = 0; part < images.size(); ++part) {
         if (images[part] == no_part) continue;
         for (const Link& link : agreement.learned.links(part)) {

@@ -17,29 +17,30 @@ constexpr std::int64_t effort_per_search = 1'000'000'000, effort_per_symmetry = 
 /// Beyond these, leaves stay in the trunk and symmetries go unused, which only costs time.
 constexpr std::size_t most_leaves = 1'000, most_symmetry_tests = 2'000;
 
-/// Vertex i is `parts[i]`, and `vertex_of` is the inverse, or no_part.
+/// Vertex i is `parts[i]`, and `vertex_of` is the inverse, or no_part. Boost's graphs cannot be moved.
 template <class VertexOf>
-Skeleton skeleton_of(const Outline& outline, const std::vector<std::uint32_t>& parts,
-                     const VertexOf& vertex_of) {
-    Skeleton skeleton(parts.size());
+std::unique_ptr<Skeleton> skeleton_of(const SearchGraph& graph, const std::vector<std::uint32_t>& parts,
+                                      const VertexOf& vertex_of) {
+    auto skeleton = std::make_unique<Skeleton>(parts.size());
     for (std::uint32_t low = 0; low < parts.size(); ++low) {
-        if (outline.links(parts[low]).size() > parts.size()) {
+        if (graph.links(parts[low]).size() > parts.size()) {
             for (std::uint32_t high = low + 1; high < parts.size(); ++high) {
-                if (const Link* link = outline.link(parts[low], parts[high]))
-                    boost::add_edge(low, high, link, skeleton);
+                if (const Link* link = graph.link(parts[low], parts[high]))
+                    boost::add_edge(low, high, link, *skeleton);
             }
             continue;
         }
-        for (const Link& link : outline.links(parts[low])) {
+        for (const Link& link : graph.links(parts[low])) {
             const std::uint32_t high = vertex_of(link.to);
-            if (high > low && high < parts.size()) boost::add_edge(low, high, &link, skeleton);
+            if (high > low && high < parts.size()) boost::add_edge(low, high, &link, *skeleton);
         }
     }
     return skeleton;
 }
 
-Skeleton skeleton_of_sorted(const Outline& outline, const std::vector<std::uint32_t>& parts) {
-    return skeleton_of(outline, parts, [&](std::uint32_t part) -> std::uint32_t {
+std::unique_ptr<Skeleton> skeleton_of_sorted(const SearchGraph& graph,
+                                             const std::vector<std::uint32_t>& parts) {
+    return skeleton_of(graph, parts, [&](std::uint32_t part) -> std::uint32_t {
         const auto found = std::ranges::lower_bound(parts, part);
         return found != parts.end() && *found == part ? found - parts.begin() : no_part;
     });
@@ -52,7 +53,7 @@ void sort_distinct(std::vector<std::uint32_t>& parts) {
 
 }  // namespace
 
-ExactScene::ExactScene(const Outline& scene) : outline(scene), parts(scene.size()), used(scene.size()) {
+ExactScene::ExactScene(const SearchGraph& scene) : graph(scene), parts(scene.size()), used(scene.size()) {
     std::iota(parts.begin(), parts.end(), 0);
 }
 
@@ -65,7 +66,7 @@ public:
         : subgraph_(subgraph),
           steps_(subgraph.steps_),
           shared_(scene),
-          scene_(scene.outline),
+          scene_(scene.graph),
           chains_(chains),
           room_(room),
           effort_(effort),
@@ -86,7 +87,7 @@ public:
                 return std::ranges::none_of(subgraph_.trunk_,
                                             [&](std::size_t i) { return admits(steps_[i], at); });
             });
-            search(skeleton_of_sorted(scene_, parts), parts);
+            search(*skeleton_of_sorted(scene_, parts), parts);
         }
         drop_repeats();
     }
@@ -116,7 +117,7 @@ private:
 
     // VF2 goes depth first, so a placed part lies where it was last admitted.
     void search(const Skeleton& skeleton, const std::vector<std::uint32_t>& parts) {
-        const Skeleton& trunk = subgraph_.skeleton_;
+        const Skeleton& trunk = *subgraph_.skeleton_;
         const auto part_fits = [&](std::size_t i, std::size_t vertex) {
             const std::uint32_t at = parts[vertex];
             if (steps_[i].parent != no_part && scene_.link(images_[steps_[i].parent], at) == nullptr)
@@ -195,7 +196,7 @@ private:
             if (!admits(steps_[0], root)) continue;
             const std::vector<std::uint32_t> parts = within_reach(root);
             pins_ = {root};
-            if (parts.size() >= subgraph_.trunk_.size()) search(skeleton_of_sorted(scene_, parts), parts);
+            if (parts.size() >= subgraph_.trunk_.size()) search(*skeleton_of_sorted(scene_, parts), parts);
         }
     }
 
@@ -221,7 +222,7 @@ private:
     const Subgraph& subgraph_;
     const std::vector<Step>& steps_;
     ExactScene& shared_;
-    const Outline& scene_;
+    const SearchGraph& scene_;
     const ChainCounts& chains_;
     std::size_t room_, distinct_ = 0;
     std::int64_t effort_;
@@ -229,7 +230,7 @@ private:
     std::vector<std::size_t> found_;
 };
 
-Subgraph::Subgraph(const Outline& learned, const SharedColumns& columns, const ChainNeeds& needs)
+Subgraph::Subgraph(const SearchGraph& learned, const SharedColumns& columns, const ChainNeeds& needs)
     : learned_(learned), needs_(needs) {
     choose_order(columns);
     break_symmetries(columns);
@@ -318,7 +319,7 @@ void Subgraph::find_in(ExactScene& scene, const ChainCounts& chains, std::uint32
     };
     if (!std::ranges::all_of(trunk_, has_a_candidate)) return;
     Verifier verifier(*this, scene, chains, limit - places.list.size(),
-                      effort_per_search + effort_per_scene_part * scene.outline.size());
+                      effort_per_search + effort_per_scene_part * scene.graph.size());
     verifier.run();
     places.truncated |= verifier.stopped();
     for (const std::size_t row : verifier.found()) places.list.push_back({index, 1, verifier.mapping(row)});

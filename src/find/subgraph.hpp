@@ -1,7 +1,7 @@
 #pragma once
 
 #include <boost/graph/adjacency_list.hpp>
-#include <optional>
+#include <memory>
 
 #include "find/chain_counts.hpp"
 
@@ -22,11 +22,11 @@ namespace claret::find {
 
 /// A scene, and what the searches for all learned patterns in it share.
 struct ExactScene {
-    explicit ExactScene(const Outline& scene);
+    explicit ExactScene(const SearchGraph& scene);
 
-    const Outline& outline;
+    const SearchGraph& graph;
     std::vector<std::uint32_t> parts;  ///< All of them.
-    std::optional<Skeleton> whole;     ///< Made on first use, if the scene is small.
+    std::unique_ptr<Skeleton> whole;   ///< Made on first use, if the scene is small.
     std::vector<char> used;            ///< All false between searches.
     std::vector<std::uint32_t> rows;   ///< For each mapping found: its sorted parts, and then itself.
 };
@@ -35,7 +35,7 @@ struct ExactScene {
 /// and need no search, so VF2 places the trunk and the leaves are then read off the scene's links.
 class Subgraph {
 public:
-    Subgraph(const Outline& learned, const SharedColumns& columns, const ChainNeeds& needs);
+    Subgraph(const SearchGraph& learned, const SharedColumns& columns, const ChainNeeds& needs);
 
     /// Adds one place for each set of parts, and stops once there are more than `limit` in all.
     void find_in(ExactScene& scene, const ChainCounts& chains, std::uint32_t index, std::size_t limit,
@@ -57,11 +57,11 @@ private:
     void choose_order(const SharedColumns& columns);
     void break_symmetries(const SharedColumns& columns);
 
-    const Outline& learned_;
+    const SearchGraph& learned_;
     const ChainNeeds& needs_;
     std::vector<Step> steps_;         ///< The trunk, and then the leaves.
     std::vector<std::size_t> trunk_;  ///< 0, 1, 2 and so on, as VF2 wants its order.
-    Skeleton skeleton_;
+    std::unique_ptr<Skeleton> skeleton_;
 };
 
 }  // namespace claret::find

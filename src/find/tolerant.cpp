@@ -38,15 +38,15 @@ std::vector<Place> winners_among(std::vector<Candidate> candidates, const std::v
 
 }  // namespace
 
-TolerantSearch::TolerantSearch(const std::vector<Outline>& learned, const Model& model)
+TolerantSearch::TolerantSearch(const std::vector<SearchGraph>& learned, const Model& model)
     : learned_(learned),
       reach_(learned, model.parts().settings.schema),
       tolerance_(measure_tolerance(learned, model, reach_)),
-      needs_neighbours_(std::ranges::any_of(learned, [](const Outline& outline) {
-          return has_shape(outline) && starts_from_neighbours(outline);
+      needs_neighbours_(std::ranges::any_of(learned, [](const SearchGraph& graph) {
+          return has_shape(graph) && starts_from_neighbours(graph);
       })) {}
 
-Places TolerantSearch::find(const Outline& scene, const Progress& progress) const {
+Places TolerantSearch::find(const SearchGraph& scene, const Progress& progress) const {
     std::optional<SceneLayout> layout;
     if (!scene.points().empty()) layout.emplace(scene, needs_neighbours_);
     std::vector<Candidates> proposals(learned_.size());

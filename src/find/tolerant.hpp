@@ -9,12 +9,12 @@ namespace claret::find {
 /// and by structure where there are none, and then the proposals compete for the parts of the scene.
 class TolerantSearch {
 public:
-    TolerantSearch(const std::vector<Outline>& learned, const Model& model);
+    TolerantSearch(const std::vector<SearchGraph>& learned, const Model& model);
 
-    Places find(const Outline& scene, const Progress& progress) const;
+    Places find(const SearchGraph& scene, const Progress& progress) const;
 
 private:
-    const std::vector<Outline>& learned_;
+    const std::vector<SearchGraph>& learned_;
     AttributeReach reach_;
     ShapeTolerance tolerance_;
     bool needs_neighbours_;

@@ -18,14 +18,48 @@ constexpr float link_power = 4;
 constexpr float pinned_merit = 1;
 constexpr float pinned_lead = 3;
 
-/// The parts that lie furthest from the centre, furthest first.
-std::array<std::uint32_t, 3> outermost(std::span<const Point> points) {
-    std::array<std::pair<double, std::uint32_t>, 4> far{};
+/// Up to `count` parts that lie furthest from the centre, furthest first.
+std::vector<std::uint32_t> outermost(std::span<const Point> points, std::size_t count) {
+    std::vector<std::uint32_t> parts;
     for (std::uint32_t part = 0; part < points.size(); ++part) {
-        far[3] = {dot(points[part], points[part]), part};
-        for (int i = 3; i > 0 && far[i].first > far[i - 1].first; --i) std::swap(far[i], far[i - 1]);
+        if (!std::isnan(points[part].x)) parts.push_back(part);
     }
-    return {far[0].second, far[1].second, far[2].second};
+    count = std::min(count, parts.size());
+    std::ranges::partial_sort(parts, parts.begin() + std::ptrdiff_t(count), {}, [&](std::uint32_t part) {
+        return std::pair(-dot(points[part], points[part]), part);
+    });
+    parts.resize(count);
+    return parts;
+}
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// The three parts among `candidates` whose distances, from each other and from the centre, are most like
+/// those of `corners`. No turn or flip changes these.
+Triangle likest_triangle(const std::array<Point, 3>& corners, std::span<const Point> points,
+                         std::span<const std::uint32_t> candidates) {
+    const auto squared = [](double gap) { return gap * gap; };
+    Triangle best{}, trial{};
+    double least_error = HUGE_VAL;
+    const auto place = [&](const auto& self, std::size_t corner, double error) -> void {
+        if (error >= least_error) return;
+        if (corner == 3) {
+            least_error = error;
+            best = trial;
+            return;
+        }
+        for (const std::uint32_t part : candidates) {
+            if (std::count(trial.begin(), trial.begin() + corner, part) > 0) continue;
+            trial[corner] = part;
+            double added = squared(length(corners[corner]) - length(points[part]));
+            for (std::size_t other = 0; other < corner; ++other)
+                added += squared(length(corners[corner] - corners[other]) -
+                                 length(points[part] - points[trial[other]]));
+            self(self, corner + 1, error + added);
+        }
+    };
+    place(place, 0, 0);
+    return best;
 }
 
 }  // namespace
@@ -35,15 +69,22 @@ bool Alignment::is_detailed() const {
 }
 
 // Guesses lead through one to three likely pairs each, and those that bring most parts close come first.
-void Alignment::list_guesses(std::span<const Offer> seeds) {
+void Alignment::list_guesses(std::span<const Offer> seeds, bool may_turn) {
     const auto add = [&](bool also_centres) {
         const Motion motion = warp_.motion_through(anchors_, also_centres);
         guesses_.emplace_back(warp_.closeness(motion), motion);
     };
     guesses_.clear();
-    const auto here = outermost(warp_.learned_points()), there = outermost(warp_.unknown_points());
-    anchors_ = {{0, here[0], there[0]}, {0, here[1], there[1]}, {0, here[2], there[2]}};
-    add(true);
+    const std::span<const Point> from = warp_.learned_points(), to = warp_.unknown_points();
+    const std::vector<std::uint32_t> here = outermost(from, may_turn ? 4 : 3), there = outermost(to, 6);
+    // Of four corners each is left out once, in case the unknown pattern lacks it.
+    const std::size_t triangles = std::min(here.size(), there.size()) < 3 ? 0 : here.size() == 3 ? 1 : 4;
+    for (std::size_t first = 0; first < triangles; ++first) {
+        const Triangle own{here[first], here[(first + 1) % here.size()], here[(first + 2) % here.size()]};
+        const Triangle other = likest_triangle({from[own[0]], from[own[1]], from[own[2]]}, to, there);
+        anchors_ = {{0, own[0], other[0]}, {0, own[1], other[1]}, {0, own[2], other[2]}};
+        add(true);
+    }
     const std::size_t count = std::min<std::size_t>(best_.most_pairs() * 3 / 2, most_guesses);
     for (std::size_t i = 0; i < count && !seeds.empty(); ++i) {
         const std::size_t among = std::min(seeds.size(), 12 + i / 2), size = 1 + i % 3;
@@ -107,6 +148,26 @@ void Alignment::add_strays() {
     });
 }
 
+// A separate piece may be drawn anywhere, and a part that has moved may land where another belongs. Relations
+// overrule positions there only if they make the whole mapping flawless.
+void Alignment::perfect_by_relations() {
+    if (best_.size() == 0) return;
+    const auto [kept, broken] = best_.all_links();
+    if (10 * broken > kept || (broken == 0 && best_.size() + 2 > best_.most_pairs())) return;
+    trial_ = best_;
+    best_.for_each([&](std::uint32_t learned, std::uint32_t unknown) {
+        if (!best_.is_flawless_at(learned, unknown)) trial_.remove(learned);
+    });
+    growth_.complete(*likeness_, trial_);
+    if (!trial_.is_flawless() || trial_.all_links().kept <= kept) return;
+    trial_.for_each([&](std::uint32_t learned, std::uint32_t unknown) {
+        if (best_.unknown_of(learned) == unknown) return;
+        pinned_[learned] = 0;
+        if (trial_.mapped_neighbours(learned, unknown) == 0) trial_.remove(learned);
+    });
+    best_ = trial_;
+}
+
 void Alignment::keep_if_best() {
     if (trial_.same_pairs(best_)) {
         ++repeats_;
@@ -159,12 +220,13 @@ bool Alignment::improve(const Pairing& related, std::span<const Offer> seeds, co
 
     const bool is_settled = best_.size() > 0 && repeats_ > 0 && 10 * best_.size() >= 9 * best_.most_pairs();
     if (!is_settled && (is_detailed() || space.invariance.rotation || space.invariance.mirror)) {
-        list_guesses(seeds);
+        list_guesses(seeds, space.invariance.rotation);
         const std::size_t tries =
             std::min<std::size_t>({guesses_.size(), most_tried_guesses, 2 + best_.most_pairs() / 6});
         for (std::size_t i = 0; i < tries && (repeats_ < 2 || best_.size() == 0); ++i)
             try_guess(guesses_[i].second);
     }
+    perfect_by_relations();
     return best_.size() > 0;
 }
 

@@ -23,13 +23,14 @@ public:
 
 private:
     bool is_detailed() const;
-    void list_guesses(std::span<const Offer> seeds);
+    void list_guesses(std::span<const Offer> seeds, bool may_turn);
     void try_pairs(const Pairing& pairs);
     void try_guess(const Motion& motion);
     float link_share() const;
     void reassign();
     void settle();
     void add_strays();
+    void perfect_by_relations();
     void keep_if_best();
 
     const Likeness* likeness_ = nullptr;

@@ -29,8 +29,8 @@ float Growth::worth_of(std::uint32_t learned, std::uint32_t unknown, float kept)
 }
 
 void Growth::offer(const Link& learned, const Link& unknown) {
-    const float kept = kept_(learned.part, unknown.part) += Pairing::agreement(learned, unknown);
-    heap_.push_back({worth_of(learned.part, unknown.part, kept), learned.part, unknown.part});
+    const float kept = kept_(learned.to, unknown.to) += Pairing::agreement(learned, unknown);
+    heap_.push_back({worth_of(learned.to, unknown.to, kept), learned.to, unknown.to});
     std::push_heap(heap_.begin(), heap_.end());
 }
 
@@ -38,10 +38,10 @@ void Growth::offer_around(std::uint32_t learned, std::uint32_t unknown) {
     free_learned_.clear();
     free_unknown_.clear();
     for (const Link& link : pairing_->learned().links_of(learned)) {
-        if (pairing_->unknown_of(link.part) == no_part) free_learned_.push_back(&link);
+        if (pairing_->unknown_of(link.to) == no_part) free_learned_.push_back(&link);
     }
     for (const Link& link : pairing_->unknown().links_of(unknown)) {
-        if (pairing_->learned_of(link.part) == no_part) free_unknown_.push_back(&link);
+        if (pairing_->learned_of(link.to) == no_part) free_unknown_.push_back(&link);
     }
     if (free_learned_.size() * free_unknown_.size() > most_neighbour_pairs)
         return offer_around_hub(learned, unknown);
@@ -54,7 +54,7 @@ void Growth::offer_around_hub(std::uint32_t learned, std::uint32_t unknown) {
     const auto list = [](const std::vector<const Link*>& links, const Outline& outline, auto& keyed) {
         keyed.clear();
         for (std::uint32_t i = 0; i < links.size(); ++i)
-            keyed.emplace_back(outline.keys[links[i]->part] ^ links[i]->marks.label >> 8U, i);
+            keyed.emplace_back(outline.keys[links[i]->to] ^ links[i]->marks.label >> 8U, i);
     };
     list(free_learned_, pairing_->learned(), keyed_learned_);
     list(free_unknown_, pairing_->unknown(), keyed_unknown_);
@@ -62,10 +62,10 @@ void Growth::offer_around_hub(std::uint32_t learned, std::uint32_t unknown) {
     pair_by_keys(keyed_learned_, keyed_unknown_, paired_off_);
     for (const Offer& pair : paired_off_) {
         const Link &here = *free_learned_[pair.learned], &there = *free_unknown_[pair.unknown];
-        if (likeness_->favourite(here.part) != there.part) offer(here, there);
+        if (likeness_->favourite(here.to) != there.to) offer(here, there);
     }
     for (const Link* here : free_learned_) {
-        const std::uint32_t favourite = likeness_->favourite(here->part);
+        const std::uint32_t favourite = likeness_->favourite(here->to);
         if (favourite == no_part || pairing_->learned_of(favourite) != no_part) continue;
         if (const Link* there = pairing_->unknown().link_between(unknown, favourite)) offer(*here, *there);
     }
@@ -101,6 +101,17 @@ void Growth::plant(const Offer& seed) {
     spread();
 }
 
+void Growth::plant_the_rest(bool only_apart) {
+    for (int round = 0; round < most_seed_rounds && pairing_->size() < pairing_->most_pairs(); ++round) {
+        likeness_->list_seeds(*pairing_, later_seeds_);
+        std::erase_if(later_seeds_, [&](const Offer& seed) {
+            return only_apart && pairing_->mapped_neighbours(seed.learned, seed.unknown) > 0;
+        });
+        if (later_seeds_.empty()) return;
+        for (const Offer& seed : later_seeds_) plant(seed);
+    }
+}
+
 void Growth::extend(const Likeness& likeness, Pairing& pairing) {
     if (pairing.size() == pairing.most_pairs()) return;
     start(likeness, pairing);
@@ -112,11 +123,12 @@ void Growth::grow(const Likeness& likeness, const Offer& first, Pairing& pairing
     pairing.clear();
     start(likeness, pairing);
     plant(first);
-    for (int round = 0; round < most_seed_rounds && pairing.size() < pairing.most_pairs(); ++round) {
-        likeness.list_seeds(pairing, later_seeds_);
-        if (later_seeds_.empty()) return;
-        for (const Offer& seed : later_seeds_) plant(seed);
-    }
+    plant_the_rest(false);
+}
+
+void Growth::complete(const Likeness& likeness, Pairing& pairing) {
+    extend(likeness, pairing);
+    if (pairing.size() < pairing.most_pairs()) plant_the_rest(true);
 }
 
 }  // namespace claret

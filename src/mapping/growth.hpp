@@ -12,6 +12,8 @@ public:
     void extend(const Likeness& likeness, Pairing& pairing);
     /// Starts afresh from one pair. Where relations lead no further, it goes on from other seeds.
     void grow(const Likeness& likeness, const Offer& first, Pairing& pairing);
+    /// Extends, and then grows further pieces from pairs that no relation joins to the rest.
+    void complete(const Likeness& likeness, Pairing& pairing);
 
 private:
     void start(const Likeness& likeness, Pairing& pairing);
@@ -21,6 +23,7 @@ private:
     void offer_around_hub(std::uint32_t learned, std::uint32_t unknown);
     void spread();
     void plant(const Offer& seed);
+    void plant_the_rest(bool only_apart);
 
     const Likeness* likeness_ = nullptr;
     Pairing* pairing_ = nullptr;

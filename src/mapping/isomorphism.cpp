@@ -134,7 +134,7 @@ private:
             for (Side& side : sides_) {
                 for (const std::uint32_t part : std::span(side.order).subspan(cell.begin, cell.size())) {
                     const auto links = side.outline->links_of(part);
-                    for (const Link& link : links) side.touch(link.part, link.marks.*mark_);
+                    for (const Link& link : links) side.touch(link.to, link.marks.*mark_);
                     work_left_ -= std::ssize(links) + 1;
                 }
             }

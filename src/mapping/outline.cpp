@@ -1,8 +1,5 @@
 #include "mapping/outline.hpp"
 
-#include <algorithm>
-#include <numeric>
-
 #include "partition/signatures.hpp"
 #include "support/random.hpp"
 
@@ -45,41 +42,20 @@ void Outline::draw(const Pattern& pattern, const Chains& chains, const Schema& s
 
 void Outline::draw_links(const Graph& graph, std::span<const std::uint64_t> arc_labels,
                          std::span<const std::uint64_t> arc_identities) {
-    thread_local std::vector<Link> ends;
-    thread_local std::vector<std::uint32_t> next;
     const auto for_each_end = [&](const auto& visit) {
         for (std::uint32_t part = 0; part < size(); ++part) {
             for (auto [arc, end] = arcs_of(graph, part); arc < end; ++arc) {
-                visit(part, arc_target(graph, arc), arc, 1);
-                visit(arc_target(graph, arc), part, arc, 2);
+                const Marks of_arc{arc_labels[arc], arc_identities[arc]};
+                visit(part, {arc_target(graph, arc), scrambled(of_arc, 1)});
+                visit(arc_target(graph, arc), {part, scrambled(of_arc, 2)});
             }
         }
     };
-    next.assign(size() + 1, 0);
-    for_each_end([&](std::uint32_t part, auto...) { ++next[part + 1]; });
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    ends.resize(next.back());
-    for_each_end([&](std::uint32_t part, std::uint32_t other, std::uint32_t arc, std::uint64_t direction) {
-        ends[next[part]++] = {other, scrambled({arc_labels[arc], arc_identities[arc]}, direction)};
-    });
-
-    links_.clear();
-    links_.reserve(boost::num_edges(graph));
-    first_links_.assign(size() + 1, 0);
-    for (std::uint32_t part = 0; part < size(); ++part) {
-        const std::span own(ends.data() + (part == 0 ? 0 : next[part - 1]), ends.data() + next[part]);
-        std::ranges::sort(own, {}, &Link::part);
-        for (const Link& end : own) {
-            if (end.part == part) {
-                add_marks(marks[part], end.marks);
-            } else if (links_.size() > first_links_[part] && links_.back().part == end.part) {
-                add_marks(links_.back().marks, end.marks);
-            } else {
-                links_.push_back(end);
-            }
-        }
-        first_links_[part + 1] = links_.size();
-    }
+    const auto join = [&](std::uint32_t part, std::span<const Link> ends, std::vector<Link>& links) {
+        Marks& sum = ends[0].to == part ? marks[part] : links.emplace_back(Link{ends[0].to, {}}).marks;
+        for (const Link& end : ends) add_marks(sum, end.marks);
+    };
+    links_.build<Link>(size(), for_each_end, join);
 }
 
 }  // namespace claret

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "mapping/link_table.hpp"
 #include "partition/chains.hpp"
 
 namespace claret {
@@ -17,8 +18,10 @@ struct Marks {
 
 /// All relations between a part and one other, in either direction.
 struct Link {
-    std::uint32_t part;
+    std::uint32_t to;
     Marks marks;
+
+    bool operator<(const Link& other) const { return to < other.to; }
 };
 
 /// What mapping needs of a pattern beyond its footprint.
@@ -38,29 +41,17 @@ struct Outline {
 
     std::uint32_t size() const { return labels.size(); }
     /// Each link counts at both its ends.
-    std::size_t link_count() const { return links_.size(); }
-    /// Sorted by the other part.
-    std::span<const Link> links_of(std::uint32_t part) const {
-        return {links_.data() + first_links_[part], links_.data() + first_links_[part + 1]};
-    }
-    /// Null if no relation joins the two.
+    std::size_t link_count() const { return links_.all().size(); }
+    std::span<const Link> links_of(std::uint32_t part) const { return links_.of(part); }
     const Link* link_between(std::uint32_t part, std::uint32_t other) const {
-        std::span<const Link> links = links_of(part);
-        while (links.size() > 8) {
-            const std::size_t half = links.size() / 2;
-            links = links[half].part <= other ? links.subspan(half) : links.first(half);
-        }
-        const Link* found = nullptr;
-        for (const Link& link : links) found = link.part == other ? &link : found;
-        return found;
+        return links_.between(part, other);
     }
 
 private:
     void draw_links(const Graph& graph, std::span<const std::uint64_t> arc_labels,
                     std::span<const std::uint64_t> arc_identities);
 
-    std::vector<std::uint32_t> first_links_;
-    std::vector<Link> links_;
+    LinkTable<Link> links_;
 };
 
 }  // namespace claret

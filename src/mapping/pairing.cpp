@@ -13,8 +13,8 @@ void Pairing::reset(const Outline& learned, const Outline& unknown) {
 }
 
 void Pairing::count_around(std::uint32_t learned, std::uint32_t unknown, int change) {
-    for (const Link& link : learned_->links_of(learned)) around_learned_[link.part] += change;
-    for (const Link& link : unknown_->links_of(unknown)) around_unknown_[link.part] += change;
+    for (const Link& link : learned_->links_of(learned)) around_learned_[link.to] += change;
+    for (const Link& link : unknown_->links_of(unknown)) around_unknown_[link.to] += change;
     size_ += change;
 }
 
@@ -35,8 +35,8 @@ Pairing::Links Pairing::links_at(std::uint32_t learned, std::uint32_t unknown) c
     const auto compare = [&](std::span<const Link> own, const std::vector<std::uint32_t>& partners,
                              const Outline& other, std::uint32_t other_part) {
         for (const Link& link : own) {
-            if (partners[link.part] == no_part) continue;
-            if (const Link* twin = other.link_between(other_part, partners[link.part])) {
+            if (partners[link.to] == no_part) continue;
+            if (const Link* twin = other.link_between(other_part, partners[link.to])) {
                 links.kept += agreement(link, *twin);
                 links.broken -= 2;
             }
@@ -57,12 +57,16 @@ Pairing::Links Pairing::all_links() const {
     return sum;
 }
 
+bool Pairing::is_flawless_at(std::uint32_t learned, std::uint32_t unknown) const {
+    return learned_->marks[learned].label == unknown_->marks[unknown].label &&
+           2 * links_at(learned, unknown).kept == float(mapped_neighbours(learned, unknown));
+}
+
 bool Pairing::is_flawless() const {
     if (size_ < most_pairs()) return false;
     bool flawless = true;
     for_each([&](std::uint32_t learned, std::uint32_t unknown) {
-        flawless = flawless && learned_->marks[learned].label == unknown_->marks[unknown].label &&
-                   2 * links_at(learned, unknown).kept == float(mapped_neighbours(learned, unknown));
+        flawless = flawless && is_flawless_at(learned, unknown);
     });
     return flawless;
 }

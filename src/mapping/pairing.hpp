@@ -8,8 +8,6 @@
 
 namespace claret {
 
-inline constexpr std::uint32_t no_part = UINT32_MAX;
-
 /// A learned and an unknown part that might be paired, and how much speaks for it.
 struct Offer {
     float worth;
@@ -65,6 +63,8 @@ public:
     Links all_links() const;
     /// No pairing has more pairs.
     std::uint32_t most_pairs() const { return std::min(learned_->size(), unknown_->size()); }
+    /// Whether the two have the same label, and the same links to other pairs.
+    bool is_flawless_at(std::uint32_t learned, std::uint32_t unknown) const;
     /// Whether the smaller pattern is mapped wholly, with all its labels and links.
     bool is_flawless() const;
 

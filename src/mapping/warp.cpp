@@ -18,6 +18,8 @@ constexpr float stray_merit = -3;
 constexpr double stubbornness = 0.2;
 /// The pairs in hand favour the motion that chose them, so a bend gets more trust than they would give it.
 constexpr double added_trust = 0.3;
+/// The shape of the misses is estimated as if this many more had been seen, alike in all directions.
+constexpr double round_misses = 3;
 
 bool scale_to_unit(const Placement& placement, std::vector<Point>& points) {
     if (!std::isnormal(placement.radius)) return false;
@@ -45,12 +47,12 @@ bool Warp::start(const Outline& learned, const Outline& unknown, const Space& sp
 
 Motion Warp::motion_through(std::span<const Offer> anchors, bool also_centres) const {
     MotionFit fit;
-    if (also_centres) fit.add({}, {}, 1);
+    if (also_centres) fit.add({}, {});
     for (const Offer& anchor : anchors) {
         if (!std::isnan(from_[anchor.learned].x + to_[anchor.unknown].x))
-            fit.add(from_[anchor.learned], to_[anchor.unknown], 1);
+            fit.add(from_[anchor.learned], to_[anchor.unknown]);
     }
-    return fit.solve(*space_, usual_scale_, first_variance / 3 * squared_spacing_ / usual_distortion);
+    return fit.affine(*space_, usual_scale_, first_variance / 3 * squared_spacing_ / usual_distortion);
 }
 
 double Warp::closeness(const Motion& motion) const {
@@ -81,6 +83,8 @@ void Warp::move(const Motion& motion) {
 
 void Warp::guess(const Motion& motion) {
     move(motion);
+    slip_ = {};
+    across_weight_ = 1;
     set_variance(first_variance * squared_spacing_);
 }
 
@@ -128,6 +132,29 @@ void Warp::bend(const Pairing& pairing) {
         predicted_[part] = predicted_[part] + bends[part] * trust;
 }
 
+// Misses often run along one line, as when a solid is seen from a new angle.
+void Warp::find_slip(const Pairing& pairing) {
+    const double dimensions = space_->dimensions;
+    Axes spread{};
+    double count = 0;
+    pairing.for_each([&](std::uint32_t learned, std::uint32_t unknown) {
+        if (weights_[learned] == 0) return;
+        const Point miss = to_[unknown] - predicted_[learned];
+        for (int axis = 0; axis < 3; ++axis)
+            spread[axis] = spread[axis] + miss * (weights_[learned] * miss[axis]);
+        count += weights_[learned];
+    });
+    const double total = spread[0].x + spread[1].y + spread[2].z;
+    slip_ = {};
+    across_weight_ = 1;
+    if (!(total > 1e-12)) return;
+    const auto [direction, along] = principal_axis(spread);
+    const double prior = round_misses * total / (dimensions * count);
+    const double ratio = std::max((along + prior) / ((total - along) / (dimensions - 1) + prior), 1.0);
+    across_weight_ = std::pow(ratio, 1 / dimensions);
+    slip_ = direction * std::sqrt(across_weight_ * (1 - 1 / ratio));
+}
+
 void Warp::fit(const Pairing& pairing, bool locally) {
     const double dimensions = space_->dimensions;
     MotionFit fit;
@@ -138,11 +165,14 @@ void Warp::fit(const Pairing& pairing, bool locally) {
         weights_[learned] = (tail + dimensions) / (tail + squared / variance_);
         fit.add(from_[learned], to_[unknown], weights_[learned]);
     });
-    move(fit.solve(*space_, usual_scale_, variance_ / usual_distortion));
-    if (locally) bend(pairing);
+    move(fit.affine(*space_, usual_scale_, variance_ / usual_distortion));
+    if (locally) {
+        bend(pairing);
+        find_slip(pairing);
+    }
 
     // The first guess keeps a little say, and the motion has used up some of the pairs' own.
-    double sum = dimensions * first_variance * squared_spacing_ / 4, count = -1;
+    double sum = dimensions * first_variance * squared_spacing_ / 10, count = -1;
     pairing.for_each([&](std::uint32_t learned, std::uint32_t unknown) {
         if (weights_[learned] == 0) return;
         sum += weights_[learned] * squared_miss(learned, unknown);
@@ -166,7 +196,8 @@ float Warp::merit(const Pairing& pairing) const {
 std::span<PointTree::Neighbour> Warp::near(std::uint32_t learned,
                                            std::span<PointTree::Neighbour> buffer) const {
     if (std::isnan(predicted_[learned].x)) return {};
-    return unknown_tree_.find(predicted_[learned], 30 * variance_, buffer);
+    return unknown_tree_.find(predicted_[learned], 30 * variance_ / (across_weight_ - dot(slip_, slip_)),
+                              buffer);
 }
 
 }  // namespace claret

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "mapping/motion.hpp"
 #include "mapping/pairing.hpp"
-#include "mapping/point_tree.hpp"
+#include "spatial/motion.hpp"
+#include "spatial/point_tree.hpp"
 
 namespace claret {
 
@@ -40,9 +40,12 @@ private:
         double weight = 0;
     };
 
+    /// In a measure that gives misses the same spread in all directions.
     double squared_miss(std::uint32_t learned, std::uint32_t unknown) const {
-        return dot(to_[unknown] - predicted_[learned], to_[unknown] - predicted_[learned]);
+        const Point miss = to_[unknown] - predicted_[learned];
+        return across_weight_ * dot(miss, miss) - dot(miss, slip_) * dot(miss, slip_);
     }
+    void find_slip(const Pairing& pairing);
     void set_variance(double variance);
     void move(const Motion& motion);
     void find_neighbours();
@@ -55,6 +58,8 @@ private:
     PointTree learned_tree_, unknown_tree_;
     double usual_scale_ = 1, squared_spacing_ = 1;
     double variance_ = 1, distortion_ = 0;  // the variance is that of a miss along one axis
+    Point slip_;  // the direction of the widest misses, the longer the more they are forgiven
+    double across_weight_ = 1;
     float peak_merit_ = 0;
 };
 

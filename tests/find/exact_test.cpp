@@ -125,7 +125,7 @@ TEST_CASE("the exact search agrees with brute force on loops, parallel and direc
 TEST_CASE("a large scene of many pieces has the occurrences of its pieces") {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         Random random(seed, 1);
-        std::vector<Sketch> learned(12), pieces(50);
+        std::vector<Sketch> learned(12), pieces(80);
         for (Sketch& sketch : learned) {
             sketch = random_sketch(random, 2 + random.below(5), random.below(3), seed % 3);
             for (std::uint32_t part = 1; part < sketch.parts.size(); ++part)

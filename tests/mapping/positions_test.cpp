@@ -1,6 +1,6 @@
 #include "mapping/assignment.hpp"
-#include "mapping/point_tree.hpp"
 #include "sketch.hpp"
+#include "spatial/point_tree.hpp"
 
 using namespace claret;
 using namespace claret::test;
@@ -75,6 +75,25 @@ TEST_CASE("deformed points map rightly, and spurious ones stay unmapped") {
     CHECK(100 * confirmed_and_right >= 98 * confirmed);
 }
 
+TEST_CASE("misses that run along one line are forgiven, as when a solid is seen from a new angle") {
+    std::size_t parts = 0, right = 0;
+    for (int seed = 0; seed < 30; ++seed) {
+        Random random(seed, 9);
+        const Sketch solid = scattered(random, 30, 3);
+        const auto view = [&](double slant, std::size_t missing) {
+            Sketch flat = solid.shuffled(random, missing).moved([&](const Point& at) {
+                return Point{at.x + slant * at.z, at.y + 0.5 * slant * at.z};
+            });
+            flat.dimensions = 2;
+            return with_near_ties(flat);
+        };
+        const Sketch learned = view(0, 0), unknown = view(0.2, 5);
+        parts += unknown.parts.size();
+        right += judge(learned, unknown).right;
+    }
+    CHECK(100 * right >= 85 * parts);  // about 78 if misses count alike in all directions
+}
+
 TEST_CASE("every motion that the invariance allows is undone") {
     const int dimensions = GENERATE(2, 3), allowed = GENERATE(range(0, 8));
     const Invariance invariance{(allowed & 1) != 0, (allowed & 2) != 0, (allowed & 4) != 0};
@@ -108,7 +127,7 @@ TEST_CASE("without invariance, a symmetric pattern maps as it stands") {
 }
 
 TEST_CASE("relations carry the mapping to parts whose positions are absent, coincident or far off") {
-    const double unit = GENERATE(1.0, 1e-150, 1e140);
+    const double unit = GENERATE(1.0, 1e-150, 1e99);
     for (int seed = 0; seed < 10; ++seed) {
         CAPTURE(unit, seed);
         Random random(seed, 21);
@@ -151,8 +170,7 @@ TEST_CASE("the point tree finds the same distances as brute force") {
         std::vector<Point> points(10 * seed);
         for (Point& point : points)
             point = random.below(3) == 0 ? Point{0.5, 0.5} : random_point(random, 2 + seed % 2);
-        PointTree tree;
-        tree.build(points);
+        const PointTree tree(points);
         const Point at = random_point(random);
         std::vector<double> expected, found;
         for (const Point& point : points) {

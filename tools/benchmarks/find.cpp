@@ -125,32 +125,21 @@ Scene compose_scene(const std::vector<Pattern>& symbols, bool turned, Random& ra
 std::size_t right_occurrences(const Scene& scene, const Findings& findings) {
     std::set<std::size_t> credited;
     for (const Occurrence& occurrence : findings.occurrences) {
-        bool ok = false;  // TUNE
         for (std::size_t i = 0; i < scene.symbols.size(); ++i) {
             const auto& parts = scene.symbols[i].second;
             const std::size_t inside = std::ranges::count_if(
                 occurrence.mapping, [&](FoundPart pair) { return parts.contains(pair.unknown); });
             if (scene.symbols[i].first->classes == occurrence.pattern->classes &&
                 2 * inside > occurrence.mapping.size())
-                ok =                           // TUNE
-                    credited.insert(i).second  // TUNE
-                    ;
-            if (!ok && getenv("ERR") && 2 * inside > occurrence.mapping.size())
-                fmt::print("FP {} ({}) {:.2f} in {} ({})\n", occurrence.pattern->name,
-                           occurrence.pattern->part_count(), occurrence.score, scene.symbols[i].first->name,
-                           parts.size());  // TUNE
+                credited.insert(i);
         }
     }
-    for (std::size_t i = 0; i < scene.symbols.size(); ++i)
-        if (getenv("ERR") && !credited.contains(i))
-            fmt::print("MISS {} ({})\n", scene.symbols[i].first->name,
-                       scene.symbols[i].second.size());  // TUNE
     return credited.size();
 }
 
 bool measure_scenes(const std::vector<Pattern>& learned, const std::vector<Pattern>& symbols,
                     const LearnOptions& options) {
-    const std::size_t scene_count = getenv("N") ? atoi(getenv("N")) : 50;
+    const std::size_t scene_count = options.invariant.rotation ? 20 : 100;
     Random random(0, 0);
     const Finder finder(learn(learned, options));
     const double preparing = seconds_for([&] { finder.find(Pattern()); });
@@ -279,13 +268,12 @@ int main(int count, char** words) try {
     if (arguments.size() >= 3 && arguments[0] == "scenes") {
         const std::vector<Pattern> learned = read_patterns({arguments[1]}),
                                    symbols = read_patterns({arguments[2]});
-        const bool met = measure_scenes(learned, symbols, {.use_classes = false});
-        if (arguments.size() > 3)  // TUNE
-            measure_scenes(learned, symbols,
-                           {.invariant{.rotation = true, .scale = true},
-                            .ignore{arguments.begin() + 3, arguments.end()},
-                            .use_classes = false});
-        return met ? 0 : 1;
+        const bool upright = measure_scenes(learned, symbols, {.use_classes = false});
+        const bool turned = measure_scenes(learned, symbols,
+                                           {.invariant{.rotation = true, .scale = true},
+                                            .ignore{arguments.begin() + 3, arguments.end()},
+                                            .use_classes = false});
+        return upright && turned ? 0 : 1;
     }
     if (arguments.size() == 2 && arguments[0] == "exact") {
         const std::vector<Pattern> molecules = read_patterns({arguments[1]});

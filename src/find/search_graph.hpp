@@ -1,14 +1,12 @@
 #pragma once
 
-#include <limits>
 #include <span>
 #include <vector>
 
+#include "mapping/link_table.hpp"
 #include "partition/schema.hpp"
 
 namespace claret::find {
-
-inline constexpr std::uint32_t no_part = std::numeric_limits<std::uint32_t>::max();
 
 /// For each learned part its part in the scene, or no_part.
 using Images = std::vector<std::uint32_t>;
@@ -24,12 +22,12 @@ struct Link {
 };
 
 /// A pattern as the searches read it.
-class Outline {
+class SearchGraph {
 public:
-    Outline() = default;
-    Outline(const Pattern& pattern, const Schema& schema);
+    SearchGraph() = default;
+    SearchGraph(const Pattern& pattern, const Schema& schema);
 
-    std::uint32_t size() const { return starts_.size() - 1; }
+    std::uint32_t size() const { return links_.part_count(); }
     std::size_t relation_count() const { return relation_count_; }
     Row part(std::uint32_t index) const { return Row(parts_).subspan(index * part_width_, part_width_); }
     Row relation(std::uint32_t index) const {
@@ -37,16 +35,10 @@ public:
     }
 
     /// Sorted by neighbour.
-    std::span<const Link> links(std::uint32_t part) const {
-        return {links_.data() + starts_[part], links_.data() + starts_[part + 1]};
-    }
+    std::span<const Link> links(std::uint32_t part) const { return links_.of(part); }
     /// Null if the two are not joined.
-    const Link* link(std::uint32_t from, std::uint32_t to) const {
-        const std::span<const Link> all = links(from);
-        const auto found = std::ranges::lower_bound(all, to, {}, &Link::to);
-        return found != all.end() && found->to == to ? &*found : nullptr;
-    }
-    const Link& reverse(const Link& link) const { return links_[link.reverse]; }
+    const Link* link(std::uint32_t from, std::uint32_t to) const { return links_.between(from, to); }
+    const Link& reverse(const Link& link) const { return links_.all()[link.reverse]; }
     /// The relation of each arc.
     std::span<const std::uint32_t> arcs(const Link& link) const {
         return {arcs_.data() + link.first_arc, link.arc_count};
@@ -61,8 +53,8 @@ private:
 
     std::size_t part_width_ = 0, relation_width_ = 0, relation_count_ = 0;
     std::vector<double> parts_, relations_;
-    std::vector<std::uint32_t> starts_{0}, arcs_;
-    std::vector<Link> links_;
+    std::vector<std::uint32_t> arcs_;
+    LinkTable<Link> links_;
     std::vector<Point> points_;
     double radius_ = 0;
 };
