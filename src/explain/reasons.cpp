@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "claret/explain.hpp"
 #include "model/model_parts.hpp"
@@ -12,6 +13,14 @@ namespace {
 /// More are put into words than are kept, because partitions of different trees often read alike.
 constexpr std::size_t described_reasons = 16, kept_reasons = 3;
 
+/// The log odds that a unit of score is worth between these two. The calibration is not a straight line.
+double mean_slope(const Calibration& calibration, const std::array<float, 2>& scores) {
+    std::array<double, 2> probabilities{};
+    calibration.apply(scores, false, probabilities);
+    const double slope = std::log(probabilities[0] / probabilities[1]) / (double{scores[0]} - scores[1]);
+    return std::isnormal(slope) ? slope : calibration.sharpness;
+}
+
 /// Each partition's part of the difference between the scores of the best class and the second.
 std::vector<Reason> weigh_classes(const ModelParts& model, std::span<const Count> counts,
                                   Explanation& explanation) {
@@ -19,20 +28,20 @@ std::vector<Reason> weigh_classes(const ModelParts& model, std::span<const Count
     const std::size_t best = explanation.answer.best_class.value_or(0);
     std::vector<float> scores(layout.classes);
     model.weights().score(counts, scores);
-    scores[best] = -std::numeric_limits<float>::infinity();
+    const float best_score = std::exchange(scores[best], -std::numeric_limits<float>::infinity());
     const std::size_t second = std::ranges::max_element(scores) - scores.begin();
     if (second == best) return {};
     explanation.rival_class = second;
 
     std::vector<Reason> reasons;
+    const double slope = mean_slope(model.settings.calibration, {best_score, scores[second]});
     const Blocks blocks(counts, model.partitions, layout.signature_weight);
     for (int block = 0; block < 2; ++block) {
-        const double scale = model.settings.calibration.sharpness * blocks.scales[block];
+        const double scale = slope * blocks.scales[block];
         for (const auto [partition, chains] : blocks.counts[block]) {
             const std::uint32_t first = layout.first_rows[partition], end = layout.first_rows[partition + 1];
             if (first == end) continue;
             const std::size_t row = std::min(first + strength(chains) - weakest, end - 1);
-
             reasons.push_back(
                 {.partition = partition,
                  .weight = scale * (model.weights().weight(row, best) - model.weights().weight(row, second)),

@@ -7,6 +7,7 @@
 #include "claret/cases.hpp"
 #include "claret/maxent.hpp"
 #include "claret/read.hpp"
+#include "features/neighbourhood_words.hpp"
 #include "matcher/sketches.hpp"
 #include "model/model_parts.hpp"
 
@@ -72,6 +73,16 @@ std::set<std::string> neighbourhoods(const Model& model, const Sketch& sketch, i
     return found;
 }
 
+/// The words for each part at depth 2, which a model has only if learning chooses so.
+std::set<std::string> deep_neighbourhoods(const Sketch& sketch) {
+    const Model model = learn_sketches({sketch});
+    const Pattern pattern = sketch.pattern();
+    NeighbourhoodWords words(pattern, model.parts().settings.schema, 3);
+    std::set<std::string> found;
+    for (std::uint32_t part = 0; part < pattern.part_count(); ++part) found.insert(words.of(part, 2));
+    return found;
+}
+
 std::string table_of(const Model& model, std::span<const Feature> features, const Sketches& sketches,
                      FeatureFormat format) {
     const auto source = [&](const PatternSink& sink) {
@@ -131,19 +142,21 @@ TEST_CASE("a signature is described by its neighbourhood, whatever the order of 
         const Model model = learn_sketches({branched.renumbered(random)});
         CHECK(neighbourhoods(model, word("az"), 0) ==
               std::set<std::string>{"depth 0: letter=a", "depth 0: another neighbourhood"});
-        CHECK(neighbourhoods(model, branched, 2) ==
-              std::set<std::string>{"depth 2: letter=a {-- letter=b {-- letter=a | -- letter=c}}",
-                                    "depth 2: letter=b {2x -- letter=a | -- letter=c {-- itself}}",
-                                    "depth 2: letter=c {-- itself | -- letter=b {2x -- letter=a}}"});
+        CHECK(deep_neighbourhoods(branched.renumbered(random)) ==
+              std::set<std::string>{"letter=a {-- letter=b {-- letter=a | -- letter=c}}",
+                                    "letter=b {2x -- letter=a | -- letter=c {-- itself}}",
+                                    "letter=c {-- itself | -- letter=b {2x -- letter=a}}"});
     }
     Sketch arrow = word("ab");
     arrow.links[0].directed = true;
-    CHECK(neighbourhoods(learn_sketches({arrow}), arrow, 2) ==
-          std::set<std::string>{"depth 2: letter=a {--> letter=b}", "depth 2: letter=b {<-- letter=a}"});
+    CHECK(deep_neighbourhoods(arrow) ==
+          std::set<std::string>{"letter=a {--> letter=b}", "letter=b {<-- letter=a}"});
+    arrow.links.clear();
+    CHECK(deep_neighbourhoods(arrow).contains("letter=a {no relations}"));
 
     Sketch hub = word("abcdefghijklmnopqrstuvwxyz");
     for (Sketch::Link& link : hub.links) link.source = 0;
-    for (const std::string& words : neighbourhoods(learn_sketches({hub}), hub, 2)) {
+    for (const std::string& words : deep_neighbourhoods(hub)) {
         CHECK(words.size() < 170);
         CHECK(words.ends_with(" ..."));
     }
