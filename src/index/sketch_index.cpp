@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "simd/kernels.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
 
@@ -95,7 +94,7 @@ void SketchIndex::shortlist(std::span<const Count> counts, const Cost& cost,
                             std::vector<Overlap>& found) const {
     thread_local std::vector<std::uint64_t> near;  // each is a distance over a pattern's number
     const Sketch sketch = sketch_of(counts, partitions_, cost);
-    const std::size_t wanted = KNOB(SHORT, shortlist_size);
+    const std::size_t wanted = shortlist_size;
     // The limit falls as the scan goes on, so that few patterns ever get onto the list.
     constexpr std::size_t stride = 512 * sketch_group;
     std::uint64_t limit = sketch_bits + 1;

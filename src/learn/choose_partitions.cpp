@@ -5,7 +5,6 @@
 #include "learn/grower.hpp"
 #include "learn/ridge.hpp"
 #include "search/database.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
 
@@ -200,7 +199,7 @@ bool has_something_to_predict(const ModelDraft& draft) {
     return labels.classes.size() > 1 && draft.labels.size() >= labels.classes.size() + fewest_repeats;
 }
 
-Choice choose(const ModelDraft& draft, const Grower& grower, Rule rule) {
+Choice choose(const ModelDraft& draft, const Grower& grower) {
     Choice choice;
     choice.longest_chain = std::min(choice.longest_chain, grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
@@ -238,8 +237,7 @@ Choice choose(const ModelDraft& draft, const Grower& grower, Rule rule) {
     decide();
     for (const double ridge : {1.0, 0.3, 0.03, 0.01}) vary().ridge = ridge;
     decide();
-    choice.trees = std::min(rule == Rule::sum ? most_trees : enough_trees(trials, choice),
-                            affordable(choice.longest_chain));
+    choice.trees = std::min(enough_trees(trials, choice), affordable(choice.longest_chain));
     return choice;
 }
 
@@ -248,10 +246,10 @@ Choice choose(const ModelDraft& draft, const Grower& grower, Rule rule) {
 void choose_partitions(ModelDraft& draft, Rule rule) {
     constexpr std::size_t most_signature_patterns = 20'000;
     const Grower grower(draft);
-    const Choice choice = choose(draft, grower, rule);
+    const Choice choice = choose(draft, grower);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
     const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
-    const std::size_t most_matching_trees = draft.labels.size() > most_exactly_searched ? KNOB(BIGT, 2)
+    const std::size_t most_matching_trees = draft.labels.size() > most_exactly_searched ? 2
                                             : matching_decides                          ? 16
                                                                                         : 4;
     const std::size_t matching_trees = std::min(choice.trees, most_matching_trees);

@@ -7,13 +7,33 @@
 namespace claret {
 namespace {
 
-constexpr std::size_t most_probes = 400, neighbours_per_probe = 12;
+constexpr std::size_t most_probes = 400, matched_per_probe = 12, neighbours_per_probe = 300;
 
 /// A learned pattern and the others that are nearest to it.
 struct Probe {
     std::uint32_t label;
     std::vector<Search::Candidate> neighbours;
 };
+
+/// The nearest patterns, best first. Matching them all would take too long and leaving out the further ones
+/// would flatter a low P0, so these are taken to lose the same share of their chains in the matching as the
+/// nearest did.
+std::vector<Search::Candidate> neighbours_in(Search& search) {
+    const auto shared_mass_of_matched = [&](std::span<const Search::Candidate> scores) {
+        double sum = 0;
+        for (std::size_t i = 0; i < scores.size(); ++i)
+            sum += search.candidates()[i].matched ? scores[i].shared_mass : 0;
+        return sum;
+    };
+    const std::vector bounds(search.candidates().begin(), search.candidates().end());
+    search.best(matched_per_probe);
+    std::vector neighbours(search.candidates().begin(), search.candidates().end());
+    const double kept = shared_mass_of_matched(neighbours) / shared_mass_of_matched(bounds);
+    const auto end = neighbours.begin() + std::min(neighbours.size(), neighbours_per_probe);
+    std::ranges::partial_sort(neighbours, end, std::greater(), &Search::Candidate::log_probability);
+    for (Search::Candidate& each : neighbours) each.shared_mass *= each.matched ? 1 : kept;
+    return {neighbours.begin(), end};
+}
 
 std::vector<Probe> probe(const ModelDraft& draft, const Database& database, const Cost& cost,
                          std::span<const std::uint32_t> patterns) {
@@ -24,22 +44,22 @@ std::vector<Probe> probe(const ModelDraft& draft, const Database& database, cons
             thread_local Search search;
             const auto traced = database.traced(patterns[i]);
             search.start(database, cost, traced->footprint, {.left_out = patterns[i]});
-            probes[i] = {draft.labels[patterns[i]], search.best(neighbours_per_probe)};
+            probes[i] = {draft.labels[patterns[i]], neighbours_in(search)};
         },
         draft.progress, "choosing P0");
     return probes;
 }
 
 Merit merit_of(const ModelDraft& draft, std::span<const Probe> probes, const Cost& cost) {
-    constexpr double least_probability = 0.002;  // a class may be missing among so few neighbours
+    constexpr double least_probability = 0.002;  // so that one hopeless pattern cannot decide
     const Labels& labels = draft.settings.labels;
     Merit merit;
-    std::map<std::uint32_t, double> by_class;
+    std::vector<double> by_class;
     for (const Probe& each : probes) {
         const auto log_probability = [&](const auto& near) {
             return cost.log_probability(near.pair_mass, near.shared_mass);
         };
-        by_class.clear();
+        by_class.assign(labels.classes.size(), 0);
         double total = 0, right = 0;
         for (const Search::Candidate& neighbour : each.neighbours) {
             const double weight =
@@ -51,28 +71,30 @@ Merit merit_of(const ModelDraft& draft, std::span<const Probe> probes, const Cos
         for (const std::uint32_t index : labels.sets[each.label])
             right += by_class[index] / labels.sets[each.label].size();
         merit.loss -= std::log(least_probability + right / total) / probes.size();
-        const auto best =
-            std::ranges::max_element(by_class, {}, [](const auto& entry) { return entry.second; });
-        merit.accuracy += labels.includes(each.label, best->first) ? 1.0 / probes.size() : 0;
+        const std::size_t best = std::ranges::max_element(by_class) - by_class.begin();
+        merit.accuracy += labels.includes(each.label, best) ? 1.0 / probes.size() : 0;
     }
     return merit;
 }
 
-/// The P0 with the least loss; a higher one has to gain noticeably, or a run without mistakes would make it
-/// certain. The range starts where the furthest neighbour kept would still count for too much.
+/// The P0 with the least loss. A higher one has to gain noticeably, or a run without mistakes would make it
+/// certain.
 Merit choose_p0(const ModelDraft& draft, std::span<const Probe> probes, Cost& cost) {
     double mean_pair_mass = 0;
     for (const Probe& each : probes) mean_pair_mass += each.neighbours.front().pair_mass / probes.size();
-    Cost trial = cost;
-    std::optional<Merit> best;
-    for (double sharpness = 20; sharpness < 1000; sharpness *= 1.25) {
-        trial.p0 = cost.relative ? sharpness : sharpness / mean_pair_mass;
-        const Merit merit = merit_of(draft, probes, trial);
-        if (best && merit.loss >= best->loss - 0.2 / static_cast<double>(probes.size())) continue;
-        best = merit;
-        cost = trial;
+    std::array<Cost, 18> trials;
+    std::array<Merit, trials.size()> merits;
+    parallel_each(trials.size(), [&](std::size_t i) {
+        trials[i] = cost;
+        trials[i].p0 = 20 * std::pow(1.25, i) / (cost.relative ? 1 : mean_pair_mass);
+        merits[i] = merit_of(draft, probes, trials[i]);
+    });
+    std::size_t best = 0;
+    for (std::size_t i = 1; i < trials.size(); ++i) {
+        if (merits[i].loss < merits[best].loss - 0.2 / static_cast<double>(probes.size())) best = i;
     }
-    return *best;
+    cost = trials[best];
+    return merits[best];
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include "learn/ridge.hpp"
 #include "learn/ridge_descent.hpp"
 #include "model/model_parts.hpp"
-#include "support/knob.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
 
@@ -41,7 +40,7 @@ HeldOutScores solve_exactly(const ModelDraft& draft, const CountRows& rows,
     report(draft.progress, "fitting weights", 2, 3);
     RidgeFit fit =
         fit_ridge(std::move(kernel), draft.settings.ridge, labels, draft.settings.labels, most_held_out);
-    layout.scatter(rows, fit.weights, table);
+    layout.scatter(layout.locate_all(rows), fit.weights, table);
     layout.to_steps(table);
     layout.to_table(table);
     return std::move(fit.held_out);
@@ -116,7 +115,8 @@ HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint3
                              const TableLayout& layout, std::span<const float> table) {
     HeldOutScores held_out{layout.classes, draft.labels_of(patterns),
                            std::vector<float>(patterns.size() * layout.classes)};
-    layout.score_all(table.data(), rows_of(draft, layout.partitions, patterns), held_out.scores);
+    layout.score_all(table.data(), layout.locate_all(rows_of(draft, layout.partitions, patterns)),
+                     held_out.scores);
     return held_out;
 }
 
@@ -125,7 +125,7 @@ HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint3
 HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier,
                                 Sections& sections) {
     Settings& settings = draft.settings;
-    const bool exact = draft.labels.size() <= KNOB(EXACT, most_exact_patterns);
+    const bool exact = draft.labels.size() <= most_exact_patterns;
     // The exact solution holds out the last patterns in turn, so these have to be a fair sample.
     const Sample sample =
         exact ? Sample{draft.random_patterns(draft.labels.size(), 4), {}} : bounded_sample(draft, partitions);
@@ -140,10 +140,10 @@ HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
     if (exact) {
         held_out = solve_exactly(draft, rows, labels, layout, table);
     } else {
-        constexpr int cold_iterations = 150, warm_iterations = 60;
+        constexpr int cold_iterations = 60, warm_iterations = 25;
         if (earlier != nullptr) carry_over(*earlier, settings.labels, layout, table);
-        descend_ridge({layout, rows, labels, settings.labels, settings.ridge}, table,
-                      earlier != nullptr ? warm_iterations : KNOB(ITER, cold_iterations), draft.progress);
+        descend_ridge({layout, layout.locate_all(rows), labels, settings.labels, settings.ridge}, table,
+                      earlier != nullptr ? warm_iterations : cold_iterations, draft.progress);
         held_out = score_held_out(draft, sample.held_out, layout, table);
     }
     WeightTable::put_into(sections, std::move(first_rows), table);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/knob.hpp"
 #include "support/minimise.hpp"
 
 namespace claret {
@@ -12,17 +11,17 @@ namespace {
 /// A unit for each row's steps: common partitions move all scores at once, so they need smaller moves than
 /// rare ones.
 std::vector<float> step_units(const RidgeProblem& problem) {
-    TableLayout single = problem.layout;
-    single.classes = 1;
-    std::vector<float> use(single.size());
-    single.scatter(problem.rows, std::vector<float>(problem.rows.size(), 1), use);
-    single.to_steps(use);
-    const float scale = Blocks(problem.rows.front(), single.partitions, single.signature_weight).scales[0];
-    std::vector<float> units(single.first_rows.back());
-    for (std::size_t row = 0; row < units.size(); ++row) {
-        units[row] = 1 / std::sqrt(static_cast<float>(problem.ridge) +
-                                   float(KNOB(PRE, 1)) * scale * use[row * single.width()]);
-    }
+    const TableLayout& layout = problem.layout;
+    constexpr float caution =
+        5;  // partitions overlap, so each moves the scores more than its own use suggests
+    std::vector<float> amounts, use(layout.size());
+    for (const RowsRead& rows : problem.rows)
+        amounts.insert(amounts.end(), layout.classes, caution * rows.scales[0]);
+    layout.scatter(problem.rows, amounts, use);
+    layout.to_steps(use);
+    std::vector<float> units(layout.first_rows.back());
+    for (std::size_t row = 0; row < units.size(); ++row)
+        units[row] = 1 / std::sqrt(static_cast<float>(problem.ridge) + use[row * layout.width()]);
     return units;
 }
 

@@ -8,7 +8,7 @@ namespace claret {
 
 struct RidgeProblem {
     const TableLayout& layout;
-    const CountRows& rows;
+    std::vector<RowsRead> rows;
     std::span<const std::uint32_t> pattern_labels;
     const Labels& labels;
     double ridge;

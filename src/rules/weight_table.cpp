@@ -13,7 +13,7 @@ namespace {
 /// The first step rises from no strength to the weakest, and every later one by 1.
 const float first_step = std::sqrt(float{weakest});
 
-constexpr std::size_t partition_ranges = 16;
+constexpr std::size_t partition_ranges = 4;
 
 /// Threads own ranges of partitions, so each weight is summed in the same order whatever their number.
 template <class Work>
@@ -36,6 +36,18 @@ void for_rows_of_each_partition(const TableLayout& layout, std::span<float> tabl
     });
 }
 
+template <class Weight>
+void score_rows(const TableLayout& layout, const Weight* table, const RowsRead& rows, float unit,
+                std::span<float> scores) {
+    thread_local std::vector<float> sums;
+    sums.resize(layout.width());
+    std::ranges::fill(scores, 0.0F);
+    for (int block = 0; block < 2; ++block) {
+        sum_rows(table, rows.of_block(block), sums);
+        for (std::size_t c = 0; c < layout.classes; ++c) scores[c] += unit * rows.scales[block] * sums[c];
+    }
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partitions& partitions) {
@@ -51,56 +63,49 @@ std::vector<std::uint32_t> first_rows_for(const CountRows& rows, const Partition
     return first_rows;
 }
 
-template <class Weight>
-void TableLayout::score(const Weight* table, std::span<const Count> counts, std::span<float> scores) const {
-    thread_local std::vector<std::uint32_t> offsets;
-    thread_local std::vector<float> sums;
+void TableLayout::locate(std::span<const Count> counts, RowsRead& rows) const {
     const std::uint32_t row_width = width();
-    offsets.resize(std::max(offsets.size(), counts.size()));
-    sums.resize(row_width);
-    std::fill(scores.begin(), scores.end(), 0.0F);
     const Blocks blocks(counts, partitions, signature_weight);
-    for (int block = 0; block < 2; ++block) {
-        std::uint32_t* next = offsets.data();
-        for (const auto [partition, chains] : blocks.counts[block]) {
+    rows.scales = blocks.scales;
+    rows.offsets.resize(counts.size());
+    std::uint32_t* next = rows.offsets.data();
+    for (const std::span<const Count> block : blocks.counts) {
+        rows.in_trees = next - rows.offsets.data();
+        for (const auto [partition, chains] : block) {
             const std::uint32_t first = first_rows[partition], end = first_rows[partition + 1];
             *next = std::min(first + strength(chains) - weakest, end - 1) * row_width;
-            __builtin_prefetch(table + (first < end ? *next : 0));
             next += first < end ? 1 : 0;
         }
-        sum_rows(table, {offsets.data(), next}, sums);
-        for (std::size_t c = 0; c < classes; ++c) scores[c] += blocks.scales[block] * sums[c];
     }
+    rows.offsets.resize(next - rows.offsets.data());
 }
 
-void TableLayout::score_all(const float* table, const CountRows& rows, std::span<float> scores) const {
-    parallel_each(rows.size(),
-                  [&](std::size_t i) { score(table, rows[i], scores.subspan(i * classes, classes)); });
+std::vector<RowsRead> TableLayout::locate_all(const CountRows& counts) const {
+    std::vector<RowsRead> patterns(counts.size());
+    parallel_each(counts.size(), [&](std::size_t i) { locate(counts[i], patterns[i]); });
+    return patterns;
 }
 
-void TableLayout::scatter(const CountRows& rows, std::span<const float> amounts,
+void TableLayout::score_all(const float* table, std::span<const RowsRead> patterns,
+                            std::span<float> scores) const {
+    parallel_each(patterns.size(), [&](std::size_t i) {
+        score_rows(*this, table, patterns[i], 1, scores.subspan(i * classes, classes));
+    });
+}
+
+void TableLayout::scatter(std::span<const RowsRead> patterns, std::span<const float> amounts,
                           std::span<float> table) const {
-    std::vector<std::array<float, 2>> scales(rows.size());
-    parallel_each(rows.size(),
-                  [&](std::size_t i) { scales[i] = Blocks(rows[i], partitions, signature_weight).scales; });
-    const std::size_t row_width = width();
-    const std::uint32_t first_signature = partitions.first_signature(0);
     for_partition_ranges(first_rows, [&](std::size_t begin, std::size_t end) {
-        std::vector<float> scaled(2 * row_width);
-        for (std::size_t pattern = 0; pattern < rows.size(); ++pattern) {
-            for (std::size_t c = 0; c < classes; ++c) {
-                for (int block = 0; block < 2; ++block)
-                    scaled[block * row_width + c] = scales[pattern][block] * amounts[pattern * classes + c];
-            }
-            auto count = std::ranges::lower_bound(rows[pattern], begin, {}, &Count::partition);
-            for (; count != rows[pattern].end() && count->partition < end; ++count) {
-                const std::uint32_t first = first_rows[count->partition],
-                                    last = first_rows[count->partition + 1];
-                if (first == last) continue;
-                float* row =
-                    &table[std::min(first + strength(count->chains) - weakest, last - 1) * row_width];
-                const float* amount = &scaled[count->partition < first_signature ? 0 : row_width];
-                for (std::size_t c = 0; c < row_width; ++c) row[c] += amount[c];
+        std::vector<float> scaled(width());
+        for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+            for (int block = 0; block < 2; ++block) {
+                const auto offsets = patterns[pattern].of_block(block);
+                const auto from = std::ranges::lower_bound(offsets, first_rows[begin] * width());
+                const auto to = std::lower_bound(from, offsets.end(), first_rows[end] * width());
+                if (from == to) continue;
+                for (std::size_t c = 0; c < classes; ++c)
+                    scaled[c] = patterns[pattern].scales[block] * amounts[pattern * classes + c];
+                add_to_rows(scaled, {from, to}, table.data());
             }
         }
     });
@@ -157,8 +162,9 @@ WeightTable::WeightTable(const Sections& sections, const Partitions& partitions,
 }
 
 void WeightTable::score(std::span<const Count> counts, std::span<float> scores) const {
-    layout_.score(weights_.data(), counts, scores);
-    for (float& score : scores) score *= unit_;
+    thread_local RowsRead rows;
+    layout_.locate(counts, rows);
+    score_rows(layout_, weights_.data(), rows, unit_, scores);
 }
 
 }  // namespace claret

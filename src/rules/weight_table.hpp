@@ -9,6 +9,17 @@
 
 namespace claret {
 
+/// The rows of a table that one pattern reads.
+struct RowsRead {
+    std::vector<std::uint32_t> offsets;  ///< Rising.
+    std::size_t in_trees = 0;
+    std::array<float, 2> scales{};  ///< As in Blocks.
+
+    std::span<const std::uint32_t> of_block(int block) const {
+        return block == 0 ? std::span(offsets).first(in_trees) : std::span(offsets).subspan(in_trees);
+    }
+};
+
 /// Where the weights lie: each partition has a row for each strength up to the highest that was learned, and
 /// each row a weight for each class. A row holds all that a count of that strength adds to the class scores.
 struct TableLayout {
@@ -20,16 +31,16 @@ struct TableLayout {
     std::size_t width() const { return (classes + row_alignment - 1) / row_alignment * row_alignment; }
     std::size_t size() const { return first_rows.back() * width(); }
 
-    /// Sets `scores` to the class scores of a pattern. The work does not depend on how many patterns were
+    void locate(std::span<const Count> counts, RowsRead& rows) const;
+    std::vector<RowsRead> locate_all(const CountRows& counts) const;
+
+    /// Sets `scores` to each pattern's class scores. The work does not depend on how many patterns were
     /// learned.
-    template <class Weight>
-    void score(const Weight* table, std::span<const Count> counts, std::span<float> scores) const;
+    void score_all(const float* table, std::span<const RowsRead> patterns, std::span<float> scores) const;
 
-    void score_all(const float* table, const CountRows& rows, std::span<float> scores) const;
-
-    /// The transpose of score(): adds each pattern's `amounts`, one for each class, to the rows that it would
-    /// read.
-    void scatter(const CountRows& rows, std::span<const float> amounts, std::span<float> table) const;
+    /// The transpose of that: adds each pattern's `amounts`, one for each class, to the rows that it reads.
+    void scatter(std::span<const RowsRead> patterns, std::span<const float> amounts,
+                 std::span<float> table) const;
 
     /// A table is the running sum of steps, one from each strength to the next. These convert steps to a
     /// table, and apply the transpose of that. scatter(), to_steps() and to_table() in a row turn the weights

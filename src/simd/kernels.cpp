@@ -103,6 +103,22 @@ void sum_whole_rows(const std::int16_t* table, std::span<const std::uint32_t> of
     sum_row_slices<16>(table, offsets, sums);
 }
 
+template <std::size_t width>
+void add_row_slices(std::span<const float> amounts, std::span<const std::uint32_t> offsets, float* table) {
+    const hn::CappedTag<float, width> lanes;
+    for (; hn::Lanes(lanes) <= amounts.size();
+         amounts = amounts.subspan(hn::Lanes(lanes)), table += hn::Lanes(lanes)) {
+        const auto amount = hn::LoadU(lanes, amounts.data());
+        for (const std::uint32_t offset : offsets)
+            hn::StoreU(hn::Add(amount, hn::LoadU(lanes, table + offset)), lanes, table + offset);
+    }
+    if constexpr (width > row_alignment) add_row_slices<width / 2>(amounts, offsets, table);
+}
+
+void add_to_rows_with(std::span<const float> amounts, std::span<const std::uint32_t> offsets, float* table) {
+    add_row_slices<16>(amounts, offsets, table);
+}
+
 void list_near_sketches_with(const std::uint64_t* sketches, std::size_t first, std::size_t end,
                              const Sketch& query, std::uint64_t limit, std::vector<std::uint64_t>& near) {
     const hn::CappedTag<std::uint64_t, sketch_group> lanes;
@@ -167,6 +183,7 @@ HWY_EXPORT(drain_tally_with);
 HWY_EXPORT(add_capped_columns_with);
 HWY_EXPORT(sum_float_rows);
 HWY_EXPORT(sum_whole_rows);
+HWY_EXPORT(add_to_rows_with);
 HWY_EXPORT(list_near_sketches_with);
 HWY_EXPORT(shared_with_row_with);
 
@@ -187,6 +204,10 @@ std::size_t drain_tally(std::uint32_t* tally, std::uint8_t* touched, std::size_t
 
 void add_capped_columns(std::span<const CappedColumn> columns, std::span<std::uint32_t> sums) {
     HWY_DYNAMIC_DISPATCH(add_capped_columns_with)(columns, sums);
+}
+
+void add_to_rows(std::span<const float> amounts, std::span<const std::uint32_t> offsets, float* table) {
+    HWY_DYNAMIC_DISPATCH(add_to_rows_with)(amounts, offsets, table);
 }
 
 void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums) {

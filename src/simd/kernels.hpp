@@ -36,6 +36,9 @@ inline constexpr std::size_t row_alignment = 4;
 void sum_rows(const float* table, std::span<const std::uint32_t> offsets, std::span<float> sums);
 void sum_rows(const std::int16_t* table, std::span<const std::uint32_t> offsets, std::span<float> sums);
 
+/// table[offset + i] += amounts[i] for each offset. `amounts.size()` is a multiple of the alignment.
+void add_to_rows(std::span<const float> amounts, std::span<const std::uint32_t> offsets, float* table);
+
 inline constexpr std::size_t sketch_words = 8, sketch_group = 8;
 using Sketch = std::array<std::uint64_t, sketch_words>;
 

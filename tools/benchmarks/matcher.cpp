@@ -2,33 +2,16 @@
 // Usage: benchmark_matcher TRAIN TEST [sum]. Prints one JSON object; times per pattern are in microseconds.
 
 #include <fmt/format.h>
-#include <tbb/global_control.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "claret/model.hpp"
 #include "claret/read.hpp"
+#include "timing.hpp"
 
 namespace {
 
 using namespace claret;
-
-template <class Work>
-double seconds_on(std::size_t threads, const Work& work) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-template <class Work>
-double median_seconds_on(std::size_t threads, const Work& work) {
-    std::array<double, 5> times{};
-    for (double& time : times) time = seconds_on(threads, work);
-    std::ranges::sort(times);
-    return times[times.size() / 2];
-}
 
 void run(const std::vector<Pattern>& train, const std::vector<Pattern>& test, Rule rule) {
     std::string bytes;
