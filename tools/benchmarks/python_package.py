@@ -88,7 +88,7 @@ def main() -> None:
         dicts = [pattern.node_link() for pattern in patterns]
         graphs = [nx.node_link_graph(each) for each in dicts]
         median = sorted(graphs, key=len)[count // 2]
-        parse = library_seconds(saved, file, "read_patterns")
+        parse = min(library_seconds(saved, file, "read_patterns") for _ in range(3))
         each = 1e6 / count
 
         print(f"{count} patterns, the median of {len(median)} parts. Bare parse: {parse * each:.0f} µs each.")
