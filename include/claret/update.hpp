@@ -4,7 +4,7 @@
 
 namespace claret {
 
-/// The model with more patterns, which may bring new classes. The partitions and P0 stay as they are; the
+/// The model with more patterns, which may bring new classes. The trees and P0 stay as they are; the
 /// weights and the calibration are fitted again.
 Model add(const Model& model, const PatternSource& source, const Progress& progress = {});
 

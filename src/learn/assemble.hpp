@@ -4,12 +4,18 @@
 
 namespace claret {
 
+/// A model with the same trees, whose weights are the place to start from.
+struct Predecessor {
+    const ModelParts* model = nullptr;
+    /// For each partition of the new model, its number in this one.
+    std::vector<std::uint32_t> partitions{};
+};
+
 struct Assembly {
     Rule rule = Rule::automatic;
     /// Leaves P0 and the kind of cost as the draft has them.
     bool keep_cost = false;
-    /// A model with the same partitions, whose weights are the place to start from.
-    const ModelParts* earlier = nullptr;
+    Predecessor earlier{};
 };
 
 /// Makes a model of a draft that has its patterns and partitions: indexes the patterns and fits the rule.

@@ -244,7 +244,6 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
 }  // namespace
 
 void choose_partitions(ModelDraft& draft, Rule rule) {
-    constexpr std::size_t most_signature_patterns = 20'000;
     const Grower grower(draft);
     const Choice choice = choose(draft, grower);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
@@ -254,8 +253,7 @@ void choose_partitions(ModelDraft& draft, Rule rule) {
                                                                                         : 4;
     const std::size_t matching_trees = std::min(choice.trees, most_matching_trees);
     std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
-    auto signatures =
-        list_signatures(draft, draft.random_patterns(most_signature_patterns, 2), choice.signature_depths);
+    auto signatures = list_signatures(draft, choice.signature_depths);
     grower.separate_look_alikes(trees, signatures);
     const std::size_t with_separating_trees = trees.size();
     if (!matching_decides)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "learn/draft.hpp"
+#include "learn/assemble.hpp"
 #include "search/database.hpp"
 
 namespace claret {
@@ -19,7 +19,7 @@ struct HeldOutRecord {
 HeldOutRecord fit_sum_rule(const ModelDraft& draft, const Database& database, Cost& cost, bool keep_cost);
 
 /// Fits and calibrates the weights, and puts them into `sections`.
-HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier,
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const Predecessor& earlier,
                                 Sections& sections);
 
 }  // namespace claret

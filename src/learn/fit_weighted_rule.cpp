@@ -88,9 +88,10 @@ Sample bounded_sample(const ModelDraft& draft, const Partitions& partitions) {
     return sample;
 }
 
-/// Fills `table` with the weights that `earlier` has for the same partitions, strengths and classes.
-void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayout& layout,
+/// Fills `table` with the weights that an earlier model has for the same partitions, strengths and classes.
+void carry_over(const Predecessor& predecessor, const Labels& labels, const TableLayout& layout,
                 std::span<float> table) {
+    const ModelParts& earlier = *predecessor.model;
     const TableLayout& old = earlier.weights().layout();
 
     const std::vector<std::string>& old_classes = earlier.settings.labels.classes;
@@ -101,7 +102,9 @@ void carry_over(const ModelParts& earlier, const Labels& labels, const TableLayo
             columns.emplace_back(c, found - old_classes.begin());
     }
     for (std::uint32_t partition = 0; partition < layout.partitions.size(); ++partition) {
-        const std::size_t old_first = old.first_rows[partition], old_end = old.first_rows[partition + 1];
+        const std::uint32_t old_partition = predecessor.partitions[partition];
+        const std::size_t old_first = old.first_rows[old_partition],
+                          old_end = old.first_rows[old_partition + 1];
         for (std::size_t row = layout.first_rows[partition];
              row < layout.first_rows[partition + 1] && old_first < old_end; ++row) {
             const std::size_t old_row = std::min(old_first + row - layout.first_rows[partition], old_end - 1);
@@ -122,7 +125,7 @@ HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint3
 
 }  // namespace
 
-HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const ModelParts* earlier,
+HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const Predecessor& earlier,
                                 Sections& sections) {
     Settings& settings = draft.settings;
     const bool exact = draft.labels.size() <= most_exact_patterns;
@@ -141,9 +144,9 @@ HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions,
         held_out = solve_exactly(draft, rows, labels, layout, table);
     } else {
         constexpr int cold_iterations = 60, warm_iterations = 25;
-        if (earlier != nullptr) carry_over(*earlier, settings.labels, layout, table);
+        if (earlier.model != nullptr) carry_over(earlier, settings.labels, layout, table);
         descend_ridge({layout, layout.locate_all(rows), labels, settings.labels, settings.ridge}, table,
-                      earlier != nullptr ? warm_iterations : cold_iterations, draft.progress);
+                      earlier.model != nullptr ? warm_iterations : cold_iterations, draft.progress);
         held_out = score_held_out(draft, sample.held_out, layout, table);
     }
     WeightTable::put_into(sections, std::move(first_rows), table);

@@ -120,7 +120,7 @@ void Grower::separate_look_alikes(std::vector<Tree>& trees,
 
     constexpr int most_depths = 32;
     if (group_count == patterns_.size()) return;
-    const auto deeper = list_signatures(draft_, draft_.random_patterns(small_database, 2), most_depths);
+    const auto deeper = list_signatures(draft_, most_depths);
     for (std::size_t depths = signatures.size() + 1; depths <= most_depths;
          depths = depths < 8 ? depths + 1 : 2 * depths) {
         const auto tried = std::span(deeper).first(depths);
@@ -156,6 +156,15 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
         }
     }
     return listed;
+}
+
+std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft, int depths) {
+    constexpr std::size_t most_patterns = 20'000;
+    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 2);
+    std::ranges::stable_partition(patterns,
+                                  [&](std::uint32_t pattern) { return pattern >= draft.first_new_pattern; });
+    return list_signatures(draft, std::span(patterns).first(std::min(patterns.size(), most_patterns)),
+                           depths);
 }
 
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,

@@ -36,6 +36,9 @@ private:
 std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
                                                         std::span<const std::uint32_t> patterns, int depths);
 
+/// Those of a bounded sample, in which patterns that were just added come first.
+std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft, int depths);
+
 /// Partitions that are not part of a model.
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,
                          const Columns& columns);

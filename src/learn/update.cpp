@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <set>
 
 #include "claret/error.hpp"
 #include "learn/assemble.hpp"
+#include "learn/grower.hpp"
 #include "model/model_parts.hpp"
 #include "support/output.hpp"
 #include "support/parallel.hpp"
@@ -13,18 +15,32 @@
 namespace claret {
 namespace {
 
-/// A model of the collected patterns with the partitions and settings of `earlier`.
-Model reassemble(const ModelParts& earlier, Collector collector, std::size_t first_new_pattern,
-                 const Progress& progress) {
+/// The collected patterns, with the partitions and settings of `earlier`.
+ModelDraft redraft(const ModelParts& earlier, Collector collector, const Progress& progress) {
     ModelDraft draft;
     draft.progress = progress;
     draft.settings = earlier.settings;
-    draft.first_new_pattern = first_new_pattern;
     Partitions::copy(earlier.sections, draft.sections);
     std::move(collector).put_into(draft);
     draft.settings.cost = earlier.settings.cost;
-    return assemble(std::move(draft),
-                    {.rule = earlier.settings.rule, .keep_cost = true, .earlier = &earlier});
+    return draft;
+}
+
+/// Lists the signatures anew, since they are how new labels and neighbourhoods get partitions, and fits the
+/// rule again.
+Model refit(const ModelParts& earlier, ModelDraft draft) {
+    const auto signatures = list_signatures(draft, earlier.partitions.signature_depths());
+    Partitions::put_signatures(draft.sections, signatures);
+    std::vector<std::uint32_t> numbers(earlier.partitions.first_signature(0));
+    std::iota(numbers.begin(), numbers.end(), 0);
+    for (int depth = 0; depth < std::ssize(signatures); ++depth) {
+        numbers.push_back(earlier.partitions.first_signature(depth));
+        for (const std::uint64_t signature : signatures[depth])
+            numbers.push_back(earlier.partitions.signature_partition(depth, signature));
+    }
+    return assemble(
+        std::move(draft),
+        {.rule = earlier.settings.rule, .keep_cost = true, .earlier{&earlier, std::move(numbers)}});
 }
 
 template <class Keeps>
@@ -41,14 +57,21 @@ Model add(const Model& model, const PatternSource& source, const Progress& progr
     const ModelParts& earlier = model.parts();
     Collector collector(!model.classes().empty());
     collect_learned(model, collector, progress, [](std::size_t) { return true; });
+    Schema schema = earlier.settings.schema;
     source([&](std::span<Pattern> batch) {
         // Measured now, while a fault can still be traced to its file and line.
-        parallel_each(batch.size(),
-                      [&](std::size_t i) { Chains().measure(batch[i], earlier.settings.schema, 0); });
-        for (const Pattern& pattern : batch) collector.add(pattern);
+        parallel_each(batch.size(), [&](std::size_t i) { Chains().measure(batch[i], schema, 0); });
+        for (const Pattern& pattern : batch) {
+            collector.add(pattern);
+            schema.parts.add_categories(pattern.part_attributes());
+            schema.relations.add_categories(pattern.relation_attributes());
+        }
         report(progress, "reading patterns", collector.size() - model.size(), 0);
     });
-    return reassemble(earlier, std::move(collector), model.size(), progress);
+    ModelDraft draft = redraft(earlier, std::move(collector), progress);
+    draft.settings.schema = std::move(schema);
+    draft.first_new_pattern = model.size();
+    return refit(earlier, std::move(draft));
 }
 
 Model remove(const Model& model, std::span<const std::string> names, const Progress& progress) {
@@ -63,7 +86,7 @@ Model remove(const Model& model, std::span<const std::string> names, const Progr
     if (!not_found.empty())
         throw InputError(fmt::format(R"(the model has no pattern named "{}")", *not_found.begin()));
     if (collector.size() == 0) throw InputError("that would remove every pattern of the model");
-    return reassemble(model.parts(), std::move(collector), model.size(), progress);
+    return refit(model.parts(), redraft(model.parts(), std::move(collector), progress));
 }
 
 std::vector<Model> shards(const Model& model, std::size_t count, const Progress& progress) {
@@ -75,7 +98,8 @@ std::vector<Model> shards(const Model& model, std::size_t count, const Progress&
         Collector collector(false);
         collect_learned(model, collector, progress,
                         [&](std::size_t index) { return index * count / model.size() == shard; });
-        models.push_back(reassemble(model.parts(), std::move(collector), model.size(), progress));
+        models.push_back(
+            assemble(redraft(model.parts(), std::move(collector), progress), {.keep_cost = true}));
     }
     return models;
 }

@@ -30,10 +30,17 @@ void Partitions::put_into(Sections& sections, std::span<const Tree> trees,
             nodes.push_back(node);
         }
     }
+    sections.put("roots", std::move(roots));
+    sections.put("matching trees", std::vector<std::uint32_t>(1, std::min(matching_trees, trees.size())));
+    sections.put("nodes", std::move(nodes));
+    put_signatures(sections, signatures);
+}
+
+void Partitions::put_signatures(Sections& sections, std::span<const std::vector<std::uint64_t>> signatures) {
     std::size_t listed = 0;
     for (const auto& level : signatures) listed += level.size();
     std::vector<std::uint64_t> slots(std::bit_ceil(listed + listed / 2 + 1));
-    std::vector<std::uint32_t> starts{static_cast<std::uint32_t>(nodes.size())};
+    std::vector<std::uint32_t> starts{static_cast<std::uint32_t>(sections.get<Node>("nodes").size())};
     for (std::size_t depth = 0; depth < signatures.size(); ++depth) {
         std::uint32_t partition = starts.back() + 1;
         for (const std::uint64_t signature : signatures[depth]) {
@@ -44,9 +51,6 @@ void Partitions::put_into(Sections& sections, std::span<const Tree> trees,
         }
         starts.push_back(partition);
     }
-    sections.put("nodes", std::move(nodes));
-    sections.put("roots", std::move(roots));
-    sections.put("matching trees", std::vector<std::uint32_t>(1, std::min(matching_trees, trees.size())));
     sections.put("signature starts", std::move(starts));
     sections.put("signature slots", std::move(slots));
 }

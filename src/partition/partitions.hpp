@@ -20,6 +20,8 @@ public:
     static void put_into(Sections& sections, std::span<const Tree> trees,
                          std::span<const std::vector<std::uint64_t>> signatures,
                          std::size_t matching_trees = SIZE_MAX);
+    /// Replaces the signatures of sections that have their trees.
+    static void put_signatures(Sections& sections, std::span<const std::vector<std::uint64_t>> signatures);
     static void copy(const Sections& from, Sections& to);
 
     Partitions(const Sections& sections, const Columns& columns);

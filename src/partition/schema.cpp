@@ -49,6 +49,19 @@ void UserColumns::fill(const Pattern& pattern, const std::vector<Attribute>& att
     }
 }
 
+void UserColumns::add_categories(const std::vector<Attribute>& attributes) {
+    for (const Attribute& attribute : attributes) {
+        const auto column = std::ranges::lower_bound(columns_, attribute.name, {}, &Column::name);
+        if (column == columns_.end() || column->name != attribute.name || attribute.is_numeric()) continue;
+        auto& codes = codes_[column - columns_.begin()];
+        for (const auto& cell : attribute.cells) {
+            const auto [entry, is_new] =
+                codes.try_emplace(std::string(category_of(cell.value)), codes.size());
+            if (is_new) column->categories.push_back(entry->first);
+        }
+    }
+}
+
 SchemaBuilder::SchemaBuilder(Invariance invariance, std::vector<std::string> ignored)
     : invariance_(invariance), ignored_(std::move(ignored)) {}
 

@@ -39,6 +39,9 @@ public:
     void fill(const Pattern& pattern, const std::vector<Attribute>& attributes, double* rows,
               std::size_t width) const;
 
+    /// Numbers the categories that are new to these columns.
+    void add_categories(const std::vector<Attribute>& attributes);
+
 private:
     struct TextHash : std::hash<std::string_view> {
         using is_transparent = void;
@@ -48,7 +51,7 @@ private:
     std::vector<std::unordered_map<std::string, std::uint32_t, TextHash, std::equal_to<>>> codes_;
 };
 
-/// How patterns become rows of numbers. It is fixed when a model is learned.
+/// How patterns become rows of numbers. Once a model is learned, it can only gain categories.
 struct Schema {
     UserColumns parts;
     UserColumns relations;
