@@ -144,7 +144,7 @@ class Model:
         class_from: str = "class",
         threads: int | None = None,
     ) -> Model:
-        """A new model with these patterns too, which may bring new classes. The partitions stay."""
+        """A new model with these patterns too, which may bring new classes. The trees stay."""
         source = prepared(graphs, classes, class_from, dict(self._foreign_ids))
         return Model(_core.add(self._core, source, thread_limit(threads)), source.foreign_ids)
 

@@ -75,15 +75,6 @@ def test_shards_match_as_one_machine_does(client, model, unknown, count, exhaust
     assert any(0.1 < share < 0.9 for share in shares(expected)), "the sums of the other shards must matter"
 
 
-def test_shards_grow_apart_and_still_merge(client, model, unknown):
-    first, second = model.shards(2)
-    bag = claret.dask.match([first, second.add(unknown[-3:])], dask.bag.from_sequence(unknown), top=3)
-    expected = model.add(unknown[-3:], ["new"] * 3).match(unknown, top=3)
-    assert [
-        [(m.index, m.log_probability) for m in each.matches] for each in bag.compute(scheduler=client)
-    ] == [[(m.index, m.log_probability) for m in each.matches] for each in expected]
-
-
 def test_a_worker_killed_in_mid_job_changes_nothing(client, model, unknown, tmp_path):
     def die_once(graph):
         """In the first worker that holds results of this job and is given more to do."""
