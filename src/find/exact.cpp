@@ -29,7 +29,7 @@ Places ExactSearch::find(const SearchGraph& scene, std::size_t limit, const Prog
             report(progress, "patterns sought:", done, learned_.size());
         }
     }
-    if (groups_.size() > 1) std::ranges::stable_sort(places.list, {}, &Place::learned);
+    if (groups_.size() > 1) std::ranges::stable_sort(places.list, {}, &Places::Entry::learned);
     return places;
 }
 

@@ -45,7 +45,8 @@ Findings Finder::find(const Pattern& scene, const FindOptions& options) const {
     Findings findings{.occurrences{}, .truncated = places.truncated || places.list.size() > options.limit};
     places.list.resize(std::min(places.list.size(), options.limit));
     findings.occurrences.reserve(places.list.size());
-    for (const auto& [index, score, images] : places.list) {
+    for (const auto& [index, score, first_image] : places.list) {
+        const auto images = std::span(places.images).subspan(first_image, learned[index].size());
         Occurrence occurrence{index, searches_->unpacked[index].get(model, index).pattern, score, {}};
         occurrence.mapping.reserve(images.size());
         for (std::uint32_t part = 0; part < images.size(); ++part) {

@@ -66,9 +66,21 @@ struct Place {
     Images images;
 };
 
+/// All images share one array, because an exact search may list very many places.
 struct Places {
-    std::vector<Place> list;
+    struct Entry {
+        std::uint32_t learned;
+        double score;
+        std::size_t first_image;
+    };
+    std::vector<Entry> list;
+    Images images;
     bool truncated = false;
+
+    void add(std::uint32_t learned, double score, std::span<const std::uint32_t> its_images) {
+        list.push_back({learned, score, images.size()});
+        images.insert(images.end(), its_images.begin(), its_images.end());
+    }
 };
 
 }  // namespace claret::find

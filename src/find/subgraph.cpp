@@ -14,8 +14,8 @@ namespace {
 constexpr std::uint32_t largest_whole_scene = 200;
 constexpr std::int64_t effort_per_search = 1'000'000'000, effort_per_symmetry = 100'000,
                        effort_per_scene_part = 5'000;
-/// Beyond these, leaves stay in the trunk and symmetries go unused, which only costs time.
-constexpr std::size_t most_leaves = 1'000, most_symmetry_tests = 2'000;
+/// Beyond these, twigs stay in the trunk and symmetries go unused, which only costs time.
+constexpr std::size_t most_twig_parts = 1'000, most_symmetry_tests = 2'000;
 
 /// Vertex i is `parts[i]`, and `vertex_of` is the inverse, or no_part. Boost's graphs cannot be moved.
 template <class VertexOf>
@@ -44,6 +44,25 @@ std::unique_ptr<Skeleton> skeleton_of_sorted(const SearchGraph& graph,
         const auto found = std::ranges::lower_bound(parts, part);
         return found != parts.end() && *found == part ? found - parts.begin() : no_part;
     });
+}
+
+/// The parts that go when those with a single neighbour are cut off, again and again. What stays are the
+/// rings, the paths between them, and the middle of each tree.
+std::vector<bool> twig_parts(const SearchGraph& graph) {
+    std::vector<bool> is_twig(graph.size());
+    std::vector<std::uint32_t> links_left(graph.size()), ends;
+    for (std::uint32_t part = 0; part < graph.size(); ++part) {
+        links_left[part] = graph.links(part).size() + (graph.link(part, part) != nullptr ? 1 : 0);
+        if (links_left[part] == 1) ends.push_back(part);
+    }
+    for (std::size_t i = 0; i < std::min(ends.size(), most_twig_parts); ++i) {
+        if (links_left[ends[i]] != 1) continue;
+        is_twig[ends[i]] = true;
+        for (const Link& link : graph.links(ends[i])) {
+            if (!is_twig[link.to] && --links_left[link.to] == 1) ends.push_back(link.to);
+        }
+    }
+    return is_twig;
 }
 
 void sort_distinct(std::vector<std::uint32_t>& parts) {
@@ -76,7 +95,9 @@ public:
     }
 
     void run() {
-        if (scene_.size() <= largest_whole_scene) {
+        if (subgraph_.trunk_.size() == 1) {
+            search_from_each_part();
+        } else if (scene_.size() <= largest_whole_scene) {
             if (!shared_.whole) shared_.whole = skeleton_of(scene_, shared_.parts, std::identity());
             search(*shared_.whole, shared_.parts);
         } else if (pins_.empty() && is_connected()) {
@@ -95,9 +116,8 @@ public:
     bool stopped() const { return effort_ < 0 || distinct_ > room_; }
     /// One for each set of parts, in the order of the sets.
     const std::vector<std::size_t>& found() const { return found_; }
-    Images mapping(std::size_t row) const {
-        const auto first = shared_.rows.begin() + row + steps_.size();
-        return {first, first + steps_.size()};
+    std::span<const std::uint32_t> mapping(std::size_t row) const {
+        return std::span(shared_.rows).subspan(row + steps_.size(), steps_.size());
     }
 
 private:
@@ -134,29 +154,41 @@ private:
                              rising ? skeleton[held] : &scene_.reverse(*skeleton[held]));
         };
         const auto complete = [&](const auto&, const auto&) {
-            for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 1;
-            add_leaves(subgraph_.trunk_.size());
-            for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 0;
+            complete_trunk();
             return !stopped();
         };
         boost::vf2_subgraph_mono(trunk, skeleton, complete, get(boost::vertex_index, trunk),
                                  get(boost::vertex_index, skeleton), subgraph_.trunk_, edge_fits, part_fits);
     }
 
-    void add_leaves(std::size_t i) {
+    /// A trunk of one part leaves nothing for VF2 to verify.
+    void search_from_each_part() {
+        for (std::uint32_t at = 0; at < scene_.size() && !stopped(); ++at) {
+            if (!keeps_order(0, at) || !admits(steps_[0], at)) continue;
+            images_[0] = at;
+            complete_trunk();
+        }
+    }
+
+    void complete_trunk() {
+        for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 1;
+        add_twigs(subgraph_.trunk_.size());
+        for (const std::size_t i : subgraph_.trunk_) shared_.used[images_[i]] = 0;
+    }
+
+    void add_twigs(std::size_t i) {
         if (i == steps_.size()) return keep();
         const Step& step = steps_[i];
         const std::span<const Link> links = scene_.links(images_[step.parent]);
-        effort_ -= std::ssize(links);
-        for (std::size_t n = 0; n + step.leaves_above < links.size() && !stopped(); ++n) {
+        effort_ -= 4 * std::ssize(links);
+        for (std::size_t n = 0; n + step.siblings_above < links.size() && !stopped(); ++n) {
             const std::uint32_t at = links[n].to;
-            if (shared_.used[at] != 0 || !keeps_order(i, at) ||
-                !values_equal(subgraph_.learned_.part(step.part), scene_.part(at)) ||
+            if (shared_.used[at] != 0 || !keeps_order(i, at) || !admits(step, at) ||
                 !link_fits(subgraph_.learned_, step.from_parent, scene_, &links[n]))
                 continue;
             images_[i] = at;
             shared_.used[at] = 1;
-            add_leaves(i + 1);
+            add_twigs(i + 1);
             shared_.used[at] = 0;
         }
     }
@@ -243,20 +275,13 @@ void Subgraph::choose_order(const SharedColumns& columns) {
     const auto label_count = [&](std::uint32_t part) -> int& {
         return label_counts[label_of(learned_.part(part), columns.of_parts)];
     };
-    std::vector<bool> is_leaf(learned_.size());
-    std::size_t leaves = 0;
-    for (std::uint32_t part = 0; part < learned_.size(); ++part) {
-        ++label_count(part);
-        const std::span<const Link> links = learned_.links(part);
-        is_leaf[part] =
-            links.size() == 1 && links[0].to != part && !is_leaf[links[0].to] && leaves < most_leaves;
-        leaves += is_leaf[part] ? 1 : 0;
-    }
+    for (std::uint32_t part = 0; part < learned_.size(); ++part) ++label_count(part);
+    const std::vector<bool> is_twig = twig_parts(learned_);
     std::vector<int> placed_neighbours(learned_.size());
     std::vector<std::uint32_t> step_of(learned_.size(), no_part);
     std::priority_queue<std::tuple<bool, int, int, std::size_t, std::uint32_t>> waiting;
     const auto offer = [&](std::uint32_t part) {
-        waiting.emplace(!is_leaf[part], placed_neighbours[part], -label_count(part),
+        waiting.emplace(!is_twig[part], placed_neighbours[part], -label_count(part),
                         learned_.links(part).size(), ~part);
     };
     for (std::uint32_t part = 0; part < learned_.size(); ++part) offer(part);
@@ -276,7 +301,7 @@ void Subgraph::choose_order(const SharedColumns& columns) {
             }
         }
         step_of[part] = steps_.size();
-        if (!is_leaf[part]) {
+        if (!is_twig[part]) {
             trunk_.push_back(steps_.size());
             trunk_parts.push_back(part);
         }
@@ -291,7 +316,7 @@ void Subgraph::break_symmetries(const SharedColumns& columns) {
     const ChainCounts chains(learned_, columns);
     ExactScene itself(learned_);
     std::vector<std::uint32_t> above(steps_.size(), no_part);
-    std::int64_t tests_left = steps_.size() > most_leaves ? 0 : most_symmetry_tests;
+    std::int64_t tests_left = steps_.size() > most_twig_parts ? 0 : most_symmetry_tests;
     for (std::size_t j = 1; j < steps_.size(); ++j) {
         for (std::size_t i = j; tests_left > 0 && above[j] == no_part && i-- > 0;) {
             if (chains.marks()[steps_[i].part] != chains.marks()[steps_[j].part]) continue;
@@ -307,7 +332,7 @@ void Subgraph::break_symmetries(const SharedColumns& columns) {
         steps_[j].above = above[j];
         if (above[j] == no_part || above[j] < trunk_.size() || steps_[above[j]].parent != steps_[j].parent)
             continue;
-        steps_[above[j]].leaves_above = steps_[j].leaves_above + 1;
+        steps_[above[j]].siblings_above = steps_[j].siblings_above + 1;
     }
 }
 
@@ -322,7 +347,7 @@ void Subgraph::find_in(ExactScene& scene, const ChainCounts& chains, std::uint32
                       effort_per_search + effort_per_scene_part * scene.graph.size());
     verifier.run();
     places.truncated |= verifier.stopped();
-    for (const std::size_t row : verifier.found()) places.list.push_back({index, 1, verifier.mapping(row)});
+    for (const std::size_t row : verifier.found()) places.add(index, 1, verifier.mapping(row));
 }
 
 }  // namespace claret::find

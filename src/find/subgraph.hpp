@@ -31,8 +31,8 @@ struct ExactScene {
     std::vector<std::uint32_t> rows;   ///< For each mapping found: its sorted parts, and then itself.
 };
 
-/// A learned pattern, prepared for VF2. Its leaves, which hang on a single neighbour, multiply the mappings
-/// and need no search, so VF2 places the trunk and the leaves are then read off the scene's links.
+/// A learned pattern, prepared for VF2. Its twigs, the trees that hang on the rest, multiply the mappings and
+/// close no ring, so VF2 places the trunk and the twigs are then read off the scene's links.
 class Subgraph {
 public:
     Subgraph(const SearchGraph& learned, const SharedColumns& columns, const ChainNeeds& needs);
@@ -51,7 +51,7 @@ private:
         const Link *from_parent = nullptr, *loop = nullptr;
         /// A symmetry swaps the two, so it is enough to try this part at higher indices than that one.
         std::uint32_t above = no_part;
-        std::uint32_t leaves_above = 0;  ///< How many leaves of the same parent must so lie above this one.
+        std::uint32_t siblings_above = 0;  ///< How many twigs of the same parent must so lie above this one.
     };
 
     void choose_order(const SharedColumns& columns);
@@ -59,7 +59,7 @@ private:
 
     const SearchGraph& learned_;
     const ChainNeeds& needs_;
-    std::vector<Step> steps_;         ///< The trunk, and then the leaves.
+    std::vector<Step> steps_;         ///< The trunk, and then the twigs.
     std::vector<std::size_t> trunk_;  ///< 0, 1, 2 and so on, as VF2 wants its order.
     std::unique_ptr<Skeleton> skeleton_;
 };

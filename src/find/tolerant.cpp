@@ -66,15 +66,17 @@ Places TolerantSearch::find(const SearchGraph& scene, const Progress& progress) 
     parallel_each(learned_.size(), propose, progress, "patterns sought:");
 
     std::vector<Candidate> candidates;
-    bool truncated = false;
+    Places places;
     for (std::uint32_t index = 0; index < proposals.size(); ++index) {
-        truncated |= proposals[index].truncated;
+        places.truncated |= proposals[index].truncated;
         for (Candidate& candidate : proposals[index].list) {
             candidate.place.learned = index;
             candidates.push_back(std::move(candidate));
         }
     }
-    return {winners_among(std::move(candidates), least_scores, scene.size()), truncated};
+    for (const Place& place : winners_among(std::move(candidates), least_scores, scene.size()))
+        places.add(place.learned, place.score, place.images);
+    return places;
 }
 
 }  // namespace claret::find

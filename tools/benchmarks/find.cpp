@@ -201,7 +201,7 @@ std::vector<PlainGraph> plain_graphs(const std::vector<Pattern>& patterns,
 
 using Listing = std::vector<std::set<std::pair<std::size_t, PartSet>>>;
 
-Listing plain_vf2(const std::vector<PlainGraph>& fragments, const std::vector<PlainGraph>& graphs) {
+Listing plain_vf2(const std::vector<PlainGraph>& fragments, std::span<const PlainGraph> graphs) {
     Listing listing(graphs.size());
     for (std::size_t index = 0; index < fragments.size(); ++index) {
         const PlainGraph& fragment = fragments[index];
@@ -236,22 +236,30 @@ bool measure_exact(const std::vector<Pattern>& molecules, std::size_t smallest, 
     const std::vector<PlainGraph> small = plain_graphs(fragments, labels),
                                   large = plain_graphs(molecules, labels);
 
-    Listing expected, listed(molecules.size());
-    std::vector<Findings> findings;
-    const double plain = seconds_for([&] { expected = plain_vf2(small, large); });
-    const double filtered = seconds_for([&] { findings = Finder(model).find(molecules, {.exact = true}); });
+    const Finder finder(model);
+    double plain = 0, filtered = 0;
     std::size_t count = 0;
-    bool distinct = true;
-    for (std::size_t i = 0; i < findings.size(); ++i) {
-        for (const Occurrence& occurrence : findings[i].occurrences) {
-            PartSet parts;
-            for (const FoundPart pair : occurrence.mapping) parts.push_back(pair.unknown);
-            std::ranges::sort(parts);
-            distinct &= listed[i].emplace(occurrence.index, std::move(parts)).second;
-            ++count;
+    bool same = true;
+    // In batches, as the command works, so that neither side is timed on filling memory.
+    constexpr std::size_t batch = 128;
+    for (std::size_t first = 0; first < molecules.size(); first += batch) {
+        const std::size_t size = std::min(batch, molecules.size() - first);
+        Listing expected;
+        std::vector<Findings> findings;
+        plain += seconds_for([&] { expected = plain_vf2(small, std::span(large).subspan(first, size)); });
+        filtered += seconds_for(
+            [&] { findings = finder.find(std::span(molecules).subspan(first, size), {.exact = true}); });
+        for (std::size_t i = 0; i < size; ++i) {
+            count += findings[i].occurrences.size();
+            for (const Occurrence& occurrence : findings[i].occurrences) {
+                PartSet parts;
+                for (const FoundPart pair : occurrence.mapping) parts.push_back(pair.unknown);
+                std::ranges::sort(parts);
+                same &= expected[i].erase({occurrence.index, std::move(parts)}) == 1;
+            }
+            same &= expected[i].empty();
         }
     }
-    const bool same = distinct && listed == expected;
     fmt::print(
         "{} fragments of {} to {} parts: {} occurrences, {}; plain VF2 {:.2f} s, find --exact {:.3f} s, "
         "{:.1f} times as fast\n",
