@@ -76,6 +76,18 @@ ExactScene::ExactScene(const SearchGraph& scene) : graph(scene), parts(scene.siz
     std::iota(parts.begin(), parts.end(), 0);
 }
 
+const ExactScene::Region& ExactScene::region(bool with_twigs) {
+    Region& region = regions_[with_twigs ? 1 : 0];
+    if (region.skeleton) return region;
+    region.parts = parts;
+    if (!with_twigs) {
+        const std::vector<bool> is_twig = twig_parts(graph);
+        std::erase_if(region.parts, [&](std::uint32_t part) { return is_twig[part]; });
+    }
+    region.skeleton = skeleton_of_sorted(graph, region.parts);
+    return region;
+}
+
 /// The search for one learned pattern in one scene.
 class Subgraph::Verifier {
 public:
@@ -98,8 +110,8 @@ public:
         if (subgraph_.trunk_.size() == 1) {
             search_from_each_part();
         } else if (scene_.size() <= largest_whole_scene) {
-            if (!shared_.whole) shared_.whole = skeleton_of(scene_, shared_.parts, std::identity());
-            search(*shared_.whole, shared_.parts);
+            const ExactScene::Region& region = shared_.region(subgraph_.trunk_has_ends_);
+            search(*region.skeleton, region.parts);
         } else if (pins_.empty() && is_connected()) {
             search_around_each_root();
         } else {
@@ -138,6 +150,7 @@ private:
     // VF2 goes depth first, so a placed part lies where it was last admitted.
     void search(const Skeleton& skeleton, const std::vector<std::uint32_t>& parts) {
         const Skeleton& trunk = *subgraph_.skeleton_;
+        if (parts.size() < subgraph_.trunk_.size()) return;
         const auto part_fits = [&](std::size_t i, std::size_t vertex) {
             const std::uint32_t at = parts[vertex];
             if (steps_[i].parent != no_part && scene_.link(images_[steps_[i].parent], at) == nullptr)
@@ -228,7 +241,7 @@ private:
             if (!admits(steps_[0], root)) continue;
             const std::vector<std::uint32_t> parts = within_reach(root);
             pins_ = {root};
-            if (parts.size() >= subgraph_.trunk_.size()) search(*skeleton_of_sorted(scene_, parts), parts);
+            search(*skeleton_of_sorted(scene_, parts), parts);
         }
     }
 
@@ -308,6 +321,8 @@ void Subgraph::choose_order(const SharedColumns& columns) {
         steps_.push_back(step);
     }
     skeleton_ = skeleton_of(learned_, trunk_parts, [&](std::uint32_t part) { return step_of[part]; });
+    trunk_has_ends_ =
+        std::ranges::any_of(trunk_, [&](std::size_t i) { return out_degree(i, *skeleton_) < 2; });
 }
 
 /// If a symmetry holds the steps before i still and takes i to j, every set of parts has a mapping with j

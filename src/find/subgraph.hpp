@@ -22,13 +22,22 @@ namespace claret::find {
 
 /// A scene, and what the searches for all learned patterns in it share.
 struct ExactScene {
+    struct Region {
+        std::vector<std::uint32_t> parts;
+        std::unique_ptr<Skeleton> skeleton;
+    };
+
     explicit ExactScene(const SearchGraph& scene);
+    /// Made on first use. A trunk without loose ends cannot lie on the scene's twigs, so VF2 is spared them.
+    const Region& region(bool with_twigs);
 
     const SearchGraph& graph;
     std::vector<std::uint32_t> parts;  ///< All of them.
-    std::unique_ptr<Skeleton> whole;   ///< Made on first use, if the scene is small.
     std::vector<char> used;            ///< All false between searches.
     std::vector<std::uint32_t> rows;   ///< For each mapping found: its sorted parts, and then itself.
+
+private:
+    std::array<Region, 2> regions_;
 };
 
 /// A learned pattern, prepared for VF2. Its twigs, the trees that hang on the rest, multiply the mappings and
@@ -62,6 +71,7 @@ private:
     std::vector<Step> steps_;         ///< The trunk, and then the twigs.
     std::vector<std::size_t> trunk_;  ///< 0, 1, 2 and so on, as VF2 wants its order.
     std::unique_ptr<Skeleton> skeleton_;
+    bool trunk_has_ends_ = false;
 };
 
 }  // namespace claret::find
