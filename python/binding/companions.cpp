@@ -43,7 +43,7 @@ net::Table net_table(const nb::list& columns) {
         const auto name = nb::cast<std::string>(column[0]);
         const nb::list cells = column[1];
         try {
-            table.columns.push_back({name, cells.size() > 0 && nb::isinstance<float>(cells[0])
+            table.columns.push_back({name, !cells.empty() && nb::isinstance<float>(cells[0])
                                                ? net::Cells(nb::cast<std::vector<double>>(cells))
                                                : net::Cells(nb::cast<Names>(cells))});
         } catch (const InputError& error) {
