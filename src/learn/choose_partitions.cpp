@@ -189,8 +189,8 @@ std::size_t enough_trees(Trials& trials, const Choice& choice) {
     constexpr double share_of_loss = 0.02, for_each_pattern = 0.0005;
     const double allowed = share_of_loss * std::accumulate(losses.begin(), losses.end(), 0.0) +
                            for_each_pattern * static_cast<double>(losses.size() + 1);
-    return std::max(fewest_trees,
-                    static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
+    // A few patterns cannot show that a small forest is enough.
+return std::max(losses.size() <= small_database ? trial_trees : fewest_trees, static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {

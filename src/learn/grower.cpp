@@ -13,8 +13,7 @@ constexpr int longest_tried_chain = 3;
 constexpr std::size_t most_growth_patterns = 2000, most_growth_chains = 300'000,
                       most_growth_values = 50'000'000;
 constexpr std::size_t most_signatures = 1'000'000, most_signature_weights = 20'000'000;
-/// In a database of no more patterns than this, splitting goes on down to single chains.
-constexpr std::size_t small_database = 200;
+
 
 /// How many chains there are of up to each length.
 std::array<std::size_t, max_chain_relations + 1> chains_up_to(const Chains& chains) {

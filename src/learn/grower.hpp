@@ -4,6 +4,9 @@
 
 namespace claret {
 
+/// In a database of no more patterns than this, splitting goes on down to single chains.
+inline constexpr std::size_t small_database = 200;
+
 /// Grows trees and lists signatures on a sample of the learned patterns that is bounded in size.
 class Grower {
 public:
