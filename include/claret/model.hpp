@@ -43,6 +43,8 @@ struct QueryOptions {
     double min_fit = 0.05;
     /// Matches every learned pattern instead of pruning. Slow, and meant for checking.
     bool exhaustive = false;
+    /// Prunes only as far as leaves Answer::log_total right, which the merging of shards needs. Slower.
+    bool as_shard = false;
     Progress progress{};
 };
 

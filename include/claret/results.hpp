@@ -25,6 +25,8 @@ struct Match {
     double log_probability = 0;     ///< log p(U, L) before that division.
     double similarity = 0;          ///< 1 for an identical pattern, 0 for nothing in common.
     std::vector<PartPair> mapping;  ///< One-to-one, sorted by learned part. Spurious parts are left out.
+    /// It has the unknown pattern's counts but is no copy of it, and so comes after the copies.
+    bool mere_look_alike = false;
 };
 
 /// What a model says about one unknown pattern. Model::match() leaves the class fields empty.

@@ -62,8 +62,9 @@ nb::list answers(const Model& model, const Graphs& graphs, const QueryOptions& o
             nb::list pairs;
             for (const PartPair& pair : match.mapping)
                 pairs.append(nb::make_tuple(pair.learned, pair.unknown, pair.confirmed));
-            const nb::tuple figures = nb::make_tuple(match.index, match.pattern, match.probability,
-                                                     match.log_probability, match.similarity);
+            const nb::tuple figures =
+                nb::make_tuple(match.index, match.pattern, match.probability, match.log_probability,
+                               match.similarity, match.mere_look_alike);
             matches.append(nb::make_tuple(figures, pairs));
         }
         rows.append(nb::make_tuple(std::move(pattern), answer.best_class, answer.probabilities, answer.fit,
@@ -134,7 +135,8 @@ void bind_options(nb::module_& module) {
                 new (options) QueryOptions{.top = top, .reject = reject || min_fit, .exhaustive = exhaustive};
                 if (min_fit) options->min_fit = *min_fit;
             },
-            nb::arg("top"), nb::arg("reject"), nb::arg("exhaustive"), nb::arg("min_fit").none());
+            nb::arg("top"), nb::arg("reject"), nb::arg("exhaustive"), nb::arg("min_fit").none())
+        .def_rw("as_shard", &QueryOptions::as_shard);
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ class Match(Learned):
     """log p(U, L) before that division."""
     similarity: float
     """1 for an identical pattern, 0 for nothing in common."""
+    _mere_look_alike: bool = field(repr=False)
     unknown: Pattern = field(repr=False)
     _positions: list[tuple[int, int, bool]] = field(repr=False)
     _learned_ids: ForeignIds = field(repr=False)

@@ -57,10 +57,11 @@ class LearnOptions:
     ) -> None: ...
 
 class QueryOptions:
+    as_shard: bool
     def __init__(self, top: int, reject: bool, exhaustive: bool, min_fit: float | None) -> None: ...
 
 _Positions: TypeAlias = list[tuple[int, int, bool]]
-_Match: TypeAlias = tuple[tuple[int, Pattern, float, float, float], _Positions]
+_Match: TypeAlias = tuple[tuple[int, Pattern, float, float, float, bool], _Positions]
 _Answer: TypeAlias = tuple[Pattern, int | None, list[float], float, bool, float, list[_Match]]
 
 class Model:

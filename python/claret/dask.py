@@ -13,6 +13,7 @@ from dask.bag import Bag
 from dask.delayed import delayed
 
 from ._answers import Answer
+from ._core import QueryOptions
 from ._errors import UsageError
 from ._graphs import prepared
 from ._model import Model
@@ -96,9 +97,13 @@ class _Partial:
     answers: list[Answer]
 
 
-def _match(graphs: list[Any], shard: Model | Path, **options: Any) -> list[_Partial]:
+def _match(
+    graphs: list[Any], shard: Model | Path, top: int, exhaustive: bool, threads: int | None
+) -> list[_Partial]:
     model = _opened(shard)
-    answers = model.match(graphs, **options)
+    options = QueryOptions(top, False, bool(exhaustive), None)
+    options.as_shard = True
+    answers = model._answers(graphs, options, [], threads)
     summary = model.summary()
     # Forests of one size are told apart by where they put a pattern's chains.
     chains, partitions, _ = model._core.counts(prepared(answer.pattern for answer in answers[:1]), 1)
@@ -123,7 +128,7 @@ def _merged(answers: tuple[Answer, ...], offsets: list[int], top: int) -> Answer
         for offset, answer in zip(offsets, answers, strict=True)
         for each in answer.matches
     ]
-    found.sort(key=lambda entry: (-entry[1].log_probability, entry[0]))
+    found.sort(key=lambda entry: (-entry[1].log_probability, entry[1]._mere_look_alike, entry[0]))
     matches = [
         replace(
             each,

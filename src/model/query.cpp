@@ -97,6 +97,7 @@ private:
     void add_matches(std::span<const double> label_bonuses) {
         if (options_.exhaustive && !model_.database().shortlists()) search.best(model_.store.size());
         search.settle_shares(share_tolerance);
+        if (options_.as_shard) search.settle_total(share_tolerance);
         const std::vector<Search::Candidate> best = search.best(options_.top, label_bonuses);
         const double log_total = answer_.log_total = search.log_total();
         for (const Search::Candidate& candidate : best) {
@@ -110,7 +111,8 @@ private:
                  .similarity = similarity(candidate.pair_mass, candidate.shared_mass),
                  .mapping = map_parts({learned->pattern, learned->footprint, learned->outline},
                                       {unknown_, footprint, outline},
-                                      search.rematch(candidate.pattern, *learned), settings_.schema)});
+                                      search.rematch(candidate.pattern, *learned), settings_.schema),
+                 .mere_look_alike = candidate.mere_look_alike});
         }
     }
 

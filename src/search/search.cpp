@@ -136,6 +136,12 @@ void Search::settle_shares(double tolerance) {
     });
 }
 
+void Search::settle_total(double tolerance) {
+    settle([&](const Split& matched, const Split& rest) {
+        return rest.same + rest.other <= tolerance * (matched.same + matched.other);
+    });
+}
+
 double Search::log_total() const {
     double total = 0;
     for (const Candidate& candidate : candidates_) {

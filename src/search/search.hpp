@@ -41,6 +41,8 @@ public:
     void settle_classes(double tolerance);
     /// Matches until the rest can move no pattern's share of p(U, L) by more than `tolerance`.
     void settle_shares(double tolerance);
+    /// Matches until the rest can add at most this share to the sum of p(U, L).
+    void settle_total(double tolerance);
 
     /// The log of the sum of p(U, L) over the patterns matched so far. Call a settle function first.
     double log_total() const;

@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 from pathlib import Path
@@ -65,7 +66,7 @@ def test_a_bag_of_graphs_and_files_is_classified_as_on_one_machine(client, model
 
 
 @pytest.mark.parametrize("count", [1, 3, 20])
-@pytest.mark.parametrize(("exhaustive", "tolerance"), [(True, 1e-4), (False, 0.02)])
+@pytest.mark.parametrize(("exhaustive", "tolerance"), [(True, 1e-4), (False, 0.01)])
 def test_shards_match_as_one_machine_does(client, model, unknown, count, exhaustive, tolerance):
     lazy = dask.bag.from_sequence(unknown, npartitions=2).map_partitions(iter)
     bag = claret.dask.match(model.shards(count), lazy, top=4, exhaustive=exhaustive)
@@ -73,6 +74,27 @@ def test_shards_match_as_one_machine_does(client, model, unknown, count, exhaust
     assert exact_parts(answers) == exact_parts(expected)
     assert shares(answers) == pytest.approx(shares(expected), abs=tolerance)
     assert any(0.1 < share < 0.9 for share in shares(expected)), "the sums of the other shards must matter"
+
+
+def test_a_shard_of_many_weak_matches_has_its_full_weight(client):
+    unknown = nx.path_graph(6)
+    graphs = [unknown] + [nx.star_graph(30)] * 999 + [nx.path_graph(7)] * 1000
+    cost = -claret.learn(graphs, p0=1).match(unknown, top=2)[0].matches[1].log_probability
+    shards = claret.learn(graphs, p0=math.log(1000) / cost).shards(2)
+    answers = claret.dask.match(shards, dask.bag.from_sequence([unknown])).compute(scheduler=client)
+    assert shares(answers) == pytest.approx([0.5], abs=0.01)
+
+
+def test_a_copy_comes_before_a_look_alike_in_an_earlier_shard(client):
+    """The partitions come from smaller sizes, so they cannot tell these two apart."""
+    graphs = [nx.path_graph(3) for _ in range(2)]
+    graphs[0].add_edge(0, 1, size=1.0)
+    graphs[1].add_edge(0, 1, size=1.0 + 1e-3)
+    sizes = [nx.Graph([(0, 1, {"size": size})]) for size in (-1.0, 0.0)]
+    model = claret.learn(sizes).add(graphs).remove(["graph-0", "graph-1"])
+    bag = claret.dask.match(model.shards(2), dask.bag.from_sequence(graphs[1:]), top=2)
+    [answer] = bag.compute(scheduler=client)
+    assert [(match.index, match.similarity) for match in answer.matches] == [(1, 1), (0, 1)]
 
 
 def test_a_worker_killed_in_mid_job_changes_nothing(client, model, unknown, tmp_path):
@@ -95,7 +117,7 @@ def test_a_worker_killed_in_mid_job_changes_nothing(client, model, unknown, tmp_
     assert victim in before - set(client.run(os.getpid).values())
     expected = model.match(unknown * 4, top=4)
     assert exact_parts(answers) == exact_parts(expected)
-    assert shares(answers) == pytest.approx(shares(expected), abs=0.02)
+    assert shares(answers) == pytest.approx(shares(expected), abs=0.01)
 
 
 def test_a_changed_file_is_read_anew(client, model, unknown, tmp_path, monkeypatch):
