@@ -26,9 +26,9 @@ void write_page(const CLI::App& command, const ExplainArguments& given) {
     refuse_overwriting_input(given.output, files_behind(inputs));
     AtomicFile file(given.output);
     const Model model = open_database(command, given.model, given.learning, given.data.options);
-    const Page page = given.find
-                          ? occurrences_page(Finder(model), given.data.source(), given.finding, given.options)
-                          : explanation_page(model, given.data.source(), given.options);
+    const Page page = given.find ? occurrences_page(Finder(model), given.data.source_for(model),
+                                                    given.finding, given.options)
+                                 : explanation_page(model, given.data.source_for(model), given.options);
     file.write(page.html);
     file.commit();
     if (page.shown == page.patterns) return;

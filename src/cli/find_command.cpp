@@ -34,7 +34,7 @@ void add_find_command(CLI::App& app) {
         const Finder finder(open_database(command, given->database, given->learning, given->data.options));
         given->options.progress = progress_bar();
         std::string text = find::findings_header(given->format);
-        given->data.source()([&](std::span<Pattern> batch) {
+        given->data.source_for(model)([&](std::span<Pattern> batch) {
             const std::vector<Findings> findings = finder.find(batch, given->options);
             for (std::size_t i = 0; i < batch.size(); ++i)
                 text += find::findings_text(batch[i], findings[i], given->format);

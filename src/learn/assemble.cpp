@@ -33,7 +33,9 @@ void fit_rule(ModelDraft& draft, const Partitions& partitions, const Assembly& a
     const auto try_sum_rule = [&](Cost& cost) {
         return fit_sum_rule(draft, database, cost, assembly.keep_cost);
     };
-    if (assembly.rule == Rule::sum) return keep_record(settings, Rule::sum, try_sum_rule(settings.cost));
+    const bool has_too_many_classes = settings.labels.classes.size() > most_weighted_classes / 2;
+    if (assembly.rule == Rule::sum || (assembly.rule == Rule::automatic && has_too_many_classes))
+        return keep_record(settings, Rule::sum, try_sum_rule(settings.cost));
 
     Sections with_weights = draft.sections;
     HeldOutRecord weighted = fit_weighted_rule(draft, partitions, assembly.earlier, with_weights);

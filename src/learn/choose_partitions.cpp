@@ -57,6 +57,19 @@ std::size_t affordable_trees(const ModelDraft& draft, const Grower& grower, int 
     return std::max(fewest_trees, static_cast<std::size_t>(limit));
 }
 
+/// The same labels, but without the classes that none of the `used` ones has.
+Labels with_only(const Labels& all, std::span<const std::uint32_t> used) {
+    std::map<std::uint32_t, std::uint32_t> numbers;
+    Labels some{{}, std::vector<std::vector<std::uint32_t>>(all.sets.size())};
+    for (const std::uint32_t label : used) {
+        if (!some.sets[label].empty()) continue;
+        for (const std::uint32_t index : all.sets[label])
+            some.sets[label].push_back(numbers.try_emplace(index, numbers.size()).first->second);
+    }
+    some.classes.resize(numbers.size());
+    return some;
+}
+
 /// What a choice made of each held-out pattern.
 struct Outcome {
     std::vector<double> probabilities;  // pattern by pattern
@@ -88,6 +101,7 @@ public:
         const PatternStore store(draft.sections);
         const std::vector<std::uint32_t> sample = trial_sample(draft);
         labels_ = draft.labels_of(sample);
+        classes_ = with_only(draft.settings.labels, labels_);
         patterns_.resize(sample.size());
         parallel_each(sample.size(), [&](std::size_t i) { patterns_[i] = store.pattern(sample[i]); });
 
@@ -120,9 +134,8 @@ private:
             const auto weight = static_cast<float>(choice.signature_weight);
             kernel = (1 - weight) * kernel + weight * normalised(shared_by_depths_[choice.signature_depths]);
         }
-        const Labels& labels = draft_.settings.labels;
         return outcome_of(
-            fit_ridge(std::move(kernel), choice.ridge, labels_, labels, trial_patterns).held_out, labels);
+            fit_ridge(std::move(kernel), choice.ridge, labels_, classes_, trial_patterns).held_out, classes_);
     }
 
     CountRows rows_of(const Partitions& partitions) const {
@@ -150,6 +163,7 @@ private:
     const Grower& grower_;
     std::vector<Pattern> patterns_;
     std::vector<std::uint32_t> labels_;
+    Labels classes_;
     std::array<Eigen::MatrixXf, most_signature_depths + 1> shared_by_depths_;
     std::map<std::pair<int, std::size_t>, Eigen::MatrixXf> shared_by_trees_;
 };
@@ -190,7 +204,8 @@ std::size_t enough_trees(Trials& trials, const Choice& choice) {
     const double allowed = share_of_loss * std::accumulate(losses.begin(), losses.end(), 0.0) +
                            for_each_pattern * static_cast<double>(losses.size() + 1);
     // A few patterns cannot show that a small forest is enough.
-return std::max(losses.size() <= small_database ? trial_trees : fewest_trees, static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
+    return std::max(losses.size() <= small_database ? trial_trees : fewest_trees,
+                    static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {

@@ -8,6 +8,10 @@ namespace claret {
 /// Past this, --rule auto means the weighted rule, whose cost does not grow with the database.
 inline constexpr std::size_t most_patterns_for_sum_rule = 4500;
 
+/// The weights grow with the classes. Past half of this, --rule auto means the sum rule, to leave room for
+/// more.
+inline constexpr std::size_t most_weighted_classes = 4000;
+
 /// How a rule did on learned patterns that it had not seen.
 struct HeldOutRecord {
     Merit merit;

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "claret/error.hpp"
 #include "learn/fit_rules.hpp"
 #include "learn/ridge.hpp"
 #include "learn/ridge_descent.hpp"
@@ -10,6 +13,9 @@ namespace {
 
 /// Up to here the weights are solved for exactly, in time that grows with the cube of the number of patterns.
 constexpr std::size_t most_exact_patterns = 4500;
+/// Descent keeps a dozen copies of the table, so with many classes the exact solution on a sample is the
+/// cheaper.
+constexpr std::size_t many_classes = 200, most_patterns_of_many_classes = 10'000;
 constexpr std::size_t most_held_out = 1500;
 
 CountRows rows_of(const ModelDraft& draft, const Partitions& partitions,
@@ -49,6 +55,26 @@ HeldOutScores solve_exactly(const ModelDraft& draft, const CountRows& rows,
 struct Sample {
     std::vector<std::uint32_t> fitted, held_out;
 };
+
+/// In random order, since the last ones are held out in turn. If there are too many, each label keeps its
+/// first few.
+Sample sample_for_exact_solution(const ModelDraft& draft) {
+    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 4);
+    std::vector<std::uint32_t> seen(draft.settings.labels.sets.size());
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> turns(patterns.size());
+    for (const std::uint32_t pattern : patterns) {
+        const std::uint32_t turn = seen[draft.labels[pattern]]++;
+        turns[pattern] = {pattern >= draft.first_new_pattern ? turn / 2 : turn, pattern};
+    }
+    if (patterns.size() > most_patterns_of_many_classes) {
+        auto sorted = turns;
+        std::ranges::sort(sorted);
+        std::erase_if(patterns, [&](std::uint32_t pattern) {
+            return turns[pattern] >= sorted[most_patterns_of_many_classes];
+        });
+    }
+    return {patterns, {}};
+}
 
 /// As many patterns as a bounded amount of work allows: new ones and each label's first few before the
 /// others. The order follows from the patterns' own bytes, so that what is held out stays so when a model is
@@ -128,16 +154,18 @@ HeldOutScores score_held_out(const ModelDraft& draft, std::span<const std::uint3
 HeldOutRecord fit_weighted_rule(ModelDraft& draft, const Partitions& partitions, const Predecessor& earlier,
                                 Sections& sections) {
     Settings& settings = draft.settings;
-    const bool exact = draft.labels.size() <= most_exact_patterns;
-    // The exact solution holds out the last patterns in turn, so these have to be a fair sample.
-    const Sample sample =
-        exact ? Sample{draft.random_patterns(draft.labels.size(), 4), {}} : bounded_sample(draft, partitions);
+    const std::size_t classes = settings.labels.classes.size();
+    if (classes > most_weighted_classes) {
+        throw InputError(fmt::format("the weighted rule takes at most {} classes; learn with --rule sum",
+                                     most_weighted_classes));
+    }
+    const bool exact = draft.labels.size() <= most_exact_patterns || classes > many_classes;
+    const Sample sample = exact ? sample_for_exact_solution(draft) : bounded_sample(draft, partitions);
     const CountRows rows = rows_of(draft, partitions, sample.fitted);
     const std::vector<std::uint32_t> labels = draft.labels_of(sample.fitted);
 
     std::vector<std::uint32_t> first_rows = first_rows_for(rows, partitions);
-    const TableLayout layout{partitions, first_rows, settings.labels.classes.size(),
-                             settings.signature_weight};
+    const TableLayout layout{partitions, first_rows, classes, settings.signature_weight};
     std::vector<float> table(layout.size());
     HeldOutScores held_out;
     if (exact) {

@@ -9,7 +9,7 @@ namespace {
 /// Patterns with fewer parts than this say too little to bend a motion.
 constexpr std::uint32_t fewest_for_detail = 8;
 constexpr std::size_t most_guesses = 96;
-constexpr std::size_t most_tried_guesses = 6;
+constexpr std::size_t most_tried_guesses = 6, most_tried_pairs = 10'000;
 constexpr int most_rounds = 8;
 /// Relations often follow from positions, and then they say the same a second time.
 constexpr float least_link_share = 0.15F;
@@ -222,7 +222,8 @@ bool Alignment::improve(const Pairing& related, std::span<const Offer> seeds, co
     if (!is_settled && (is_detailed() || space.invariance.rotation || space.invariance.mirror)) {
         list_guesses(seeds, space.invariance.rotation);
         const std::size_t tries =
-            std::min<std::size_t>({guesses_.size(), most_tried_guesses, 2 + best_.most_pairs() / 6});
+            std::min<std::size_t>({guesses_.size(), most_tried_guesses, 2 + best_.most_pairs() / 6,
+                                   1 + most_tried_pairs / best_.most_pairs()});
         for (std::size_t i = 0; i < tries && (repeats_ < 2 || best_.size() == 0); ++i)
             try_guess(guesses_[i].second);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/container/flat_map.hpp>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 namespace claret {
@@ -15,26 +15,24 @@ public:
         columns_ = unknown_parts;
         is_dense_ = learned_parts * unknown_parts <= most_dense_cells;
         dense_.assign(is_dense_ ? learned_parts * unknown_parts : 0, T{});
-        if (!sparse_.empty()) sparse_ = {};
+        sparse_.assign(is_dense_ ? 0 : learned_parts, {});
     }
 
     T& operator()(std::uint32_t learned, std::uint32_t unknown) {
-        const std::size_t cell = learned * columns_ + unknown;
-        return is_dense_ ? dense_[cell] : sparse_[cell];
+        return is_dense_ ? dense_[learned * columns_ + unknown] : sparse_[learned][unknown];
     }
 
     T at(std::uint32_t learned, std::uint32_t unknown) const {
-        const std::size_t cell = learned * columns_ + unknown;
-        if (is_dense_) return dense_[cell];
-        const auto found = sparse_.find(cell);
-        return found == sparse_.end() ? T{} : found->second;
+        if (is_dense_) return dense_[learned * columns_ + unknown];
+        const auto found = sparse_[learned].find(unknown);
+        return found == sparse_[learned].end() ? T{} : found->second;
     }
 
 private:
     std::size_t columns_ = 0;
     bool is_dense_ = true;
     std::vector<T> dense_;
-    std::unordered_map<std::size_t, T> sparse_;
+    std::vector<boost::container::flat_map<std::uint32_t, T>> sparse_;
 };
 
 }  // namespace claret

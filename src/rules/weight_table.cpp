@@ -154,17 +154,27 @@ WeightTable::WeightTable(const Sections& sections, const Partitions& partitions,
     : sections_(sections),
       layout_{partitions, sections.get<std::uint32_t>("weight rows").view(0, partitions.size() + 1), classes,
               signature_weight},
-      weights_(sections.get<std::int16_t>("weights").view(0, layout_.size())),
+      weights_(sections.get<std::int16_t>("weights")),
       unit_(sections.get<float>("weight unit").view(0, 1)[0]) {
     sections.get<float>("weight unit")
-        .require(std::ranges::is_sorted(layout_.first_rows) && unit_ > 0 && unit_ < 1e9F,
+        .require(std::ranges::is_sorted(layout_.first_rows) && weights_.size() == layout_.size() &&
+                     unit_ > 0 && unit_ < 1e9F,
                  "the weights are inconsistent");
+}
+
+// One pattern reads little of a large table, but a batch is quicker without a check for each row.
+const std::int16_t* WeightTable::checked_for(const RowsRead& rows) const {
+    constexpr int most_early_queries = 8;
+    if (verified_ != nullptr) return verified_;
+    if (early_queries_++ >= most_early_queries) return verified_ = weights_.all().data();
+    for (const std::uint32_t offset : rows.offsets) weights_.view(offset, layout_.width());
+    return weights_.view(0, 0).data();
 }
 
 void WeightTable::score(std::span<const Count> counts, std::span<float> scores) const {
     thread_local RowsRead rows;
     layout_.locate(counts, rows);
-    score_rows(layout_, weights_.data(), rows, unit_, scores);
+    score_rows(layout_, checked_for(rows), rows, unit_, scores);
 }
 
 }  // namespace claret

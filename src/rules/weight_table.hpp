@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <vector>
 
@@ -65,15 +66,20 @@ public:
 
     const TableLayout& layout() const { return layout_; }
     float weight(std::size_t row, std::size_t class_index) const {
-        return unit_ * static_cast<float>(weights_[row * layout_.width() + class_index]);
+        return unit_ * static_cast<float>(weights_.view(row * layout_.width() + class_index, 1)[0]);
     }
     void score(std::span<const Count> counts, std::span<float> scores) const;
 
 private:
+    /// The table, with at least these rows checked for damage.
+    const std::int16_t* checked_for(const RowsRead& rows) const;
+
     Sections sections_;  // keeps the spans alive
     TableLayout layout_;
-    std::span<const std::int16_t> weights_;
+    Stored<std::int16_t> weights_;
     float unit_;
+    mutable std::atomic<int> early_queries_ = 0;
+    mutable std::atomic<const std::int16_t*> verified_ = nullptr;
 };
 
 }  // namespace claret

@@ -80,7 +80,9 @@ def main() -> int:
     pages = chosen or [*PROJECT.glob("README.md"), *sorted(PROJECT.glob("docs/*.md"))]
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(PROJECT / "patterns", Path(scratch, "patterns"))
-        found = [f"{page}:{fault}" for page in pages for fault in faults(page.read_text("utf-8"), Path(scratch))]
+        found = [
+            f"{page}:{fault}" for page in pages for fault in faults(page.read_text("utf-8"), Path(scratch))
+        ]
     print(*found, f"Pages: {len(pages)}. Stale examples: {len(found)}.", sep="\n")
     return 1 if found or not pages else 0
 

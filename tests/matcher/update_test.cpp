@@ -112,6 +112,14 @@ TEST_CASE("a large database finds what a search of all its patterns finds") {
     }
 }
 
+TEST_CASE("thousands of classes get the sum rule") {
+    Random random(6, 0);
+    const Sketches sketches = figures(2001, 1, random);
+    const Model model = learn_sketches(sketches);
+    CHECK(model.summary().rule == Rule::sum);
+    CHECK(class_given(model, figure(1234, random, 0.01)) == "figure 1234");
+}
+
 TEST_CASE("a copy comes before learned patterns that only have its counts") {
     Random random(5, 0);
     Sketches sketches = words_of(random, 300, "ab");

@@ -22,7 +22,14 @@ Pattern = dict[str, Any]
 Result = TypeVar("Result")
 
 # Microseconds for a pattern with GEDLIB's fastest k-NN method: a stated baseline, not measured here.
-GEDLIB = {"letter-low": 2415, "letter-high": 2607, "fingerprint": 2398, "grec": 5451, "aids": 13370, "mutagenicity": 298465}
+GEDLIB = {
+    "letter-low": 2415,
+    "letter-high": 2607,
+    "fingerprint": 2398,
+    "grec": 5451,
+    "aids": 13370,
+    "mutagenicity": 298465,
+}
 MOLECULES = ["aids", "mutagenicity", "nci1"]
 
 
@@ -67,7 +74,10 @@ def neighbours(pattern: Pattern) -> dict[Any, list[Any]]:
 
 
 def labelled(pattern: Pattern) -> list[Any]:
-    return [neighbours(pattern), {node["id"]: node.get("chem", node.get("label")) for node in pattern["nodes"]}]
+    return [
+        neighbours(pattern),
+        {node["id"]: node.get("chem", node.get("label")) for node in pattern["nodes"]},
+    ]
 
 
 def positioned(pattern: Pattern) -> list[Any]:
@@ -76,7 +86,9 @@ def positioned(pattern: Pattern) -> list[Any]:
     return [neighbours(pattern), {node["id"]: [node["x"], node["y"]] for node in pattern["nodes"]}]
 
 
-def kernel_svm(kernels: list[Any], convert: Callable[[Pattern], Any], train: list[Pattern], test: list[Pattern]) -> dict[str, float]:
+def kernel_svm(
+    kernels: list[Any], convert: Callable[[Pattern], Any], train: list[Pattern], test: list[Pattern]
+) -> dict[str, float]:
     """Chooses among the kernels and seven values of C by 5-fold cross-validation."""
     learned, unknown = list(map(convert, train)), list(map(convert, test))
 
@@ -86,7 +98,11 @@ def kernel_svm(kernels: list[Any], convert: Callable[[Pattern], Any], train: lis
 
     (kernel, svm), learning = timed(lambda: max(map(search, kernels), key=lambda found: found[1].best_score_))
     answers, classifying = timed(lambda: svm.predict(np.nan_to_num(kernel.transform(unknown))))
-    return {"learn_seconds": learning, "class": 1e6 * classifying / len(test), "accuracy": 100 * np.mean(answers == classes(test))}
+    return {
+        "learn_seconds": learning,
+        "class": 1e6 * classifying / len(test),
+        "accuracy": 100 * np.mean(answers == classes(test)),
+    }
 
 
 def rrwm(learned: Pattern, unknown: Pattern) -> list[tuple[int, int]]:
@@ -104,20 +120,38 @@ def rrwm(learned: Pattern, unknown: Pattern) -> list[tuple[int, int]]:
     (ends1, lengths1), (ends2, lengths2) = relations(learned), relations(unknown)
     size1, size2 = len(learned["nodes"]), len(unknown["nodes"])
     likeness = functools.partial(pygmtools.utils.gaussian_aff_fn, sigma=2500)
-    affinity = pygmtools.utils.build_aff_mat(None, lengths1, ends1, None, lengths2, ends2, np.array([size1]), None, np.array([size2]), None, edge_aff_fn=likeness)
+    affinity = pygmtools.utils.build_aff_mat(
+        None,
+        lengths1,
+        ends1,
+        None,
+        lengths2,
+        ends2,
+        np.array([size1]),
+        None,
+        np.array([size2]),
+        None,
+        edge_aff_fn=likeness,
+    )
     return list(zip(*np.nonzero(pygmtools.hungarian(pygmtools.rrwm(affinity, size1, size2))), strict=True))
 
 
 def mapping_accuracy(pairs: list[Pattern], mappings: list[Any]) -> float:
     right = 0
     for pair, mapping in zip(pairs, mappings, strict=True):
-        right += sum([pair["learned"]["nodes"][a]["id"], pair["unknown"]["nodes"][b]["id"]] in pair["truth"] for a, b in mapping)
+        right += sum(
+            [pair["learned"]["nodes"][a]["id"], pair["unknown"]["nodes"][b]["id"]] in pair["truth"]
+            for a, b in mapping
+        )
     return 100 * right / sum(len(pair["truth"]) for pair in pairs)
 
 
 def row(job: str, peer: str, ours: float, theirs: float, target: float, accuracies: str = "") -> None:
     verdict = "" if theirs / ours >= target else ", missed"
-    print(f"| {job} | {peer} | {ours:,.0f} | {theirs:,.0f} | {theirs / ours:,.1f} | {target}{verdict} | {accuracies} |", flush=True)
+    print(
+        f"| {job} | {peer} | {ours:,.0f} | {theirs:,.0f} | {theirs / ours:,.1f} | {target}{verdict} | {accuracies} |",
+        flush=True,
+    )
 
 
 def compare_classes(build: Path, folder: Path) -> None:
@@ -133,19 +167,36 @@ def compare_classes(build: Path, folder: Path) -> None:
     else:
         kernels = [grakel.PropagationAttr(normalize=True, random_state=0)]
         peer, target, theirs = "propagation", 20, kernel_svm(kernels, positioned, train, test)
-    row(f"{name}: class", peer, ours["class"], theirs["class"], target, f"{ours['accuracy']:.1f}, {theirs['accuracy']:.1f}")
-    row(f"{name}: two threads", "one thread", ours["class_and_match"] / ours["two_threads"], ours["class_and_match"], 1.8)
+    row(
+        f"{name}: class",
+        peer,
+        ours["class"],
+        theirs["class"],
+        target,
+        f"{ours['accuracy']:.1f}, {theirs['accuracy']:.1f}",
+    )
+    row(
+        f"{name}: two threads",
+        "one thread",
+        ours["class_and_match"] / ours["two_threads"],
+        ours["class_and_match"],
+        1.8,
+    )
 
 
 def compare_mappings(build: Path, pairs: list[Pattern]) -> None:
-    ours = run_claret(build / "benchmark_pairs", [pair["learned"] for pair in pairs], [pair["unknown"] for pair in pairs])
+    ours = run_claret(
+        build / "benchmark_pairs", [pair["learned"] for pair in pairs], [pair["unknown"] for pair in pairs]
+    )
     theirs, seconds = timed(lambda: [rrwm(pair["learned"], pair["unknown"]) for pair in pairs])
     accuracies = f"{mapping_accuracy(pairs, ours['mappings']):.1f}, {mapping_accuracy(pairs, theirs):.1f}"
     row("a landmark pair", "RRWM", ours["pair"], 1e6 * seconds / len(pairs), 25, accuracies)
 
 
 def main(build: Path, data: Path, names: list[str]) -> None:
-    print("| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |\n|---|---|--:|--:|--:|---|---|")
+    print(
+        "| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |\n|---|---|--:|--:|--:|---|---|"
+    )
     for name in names or [*GEDLIB, "nci1", "landmarks"]:
         if name == "landmarks":
             compare_mappings(build, read(data / "landmarks.jsonl.gz"))
