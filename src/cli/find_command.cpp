@@ -31,7 +31,8 @@ void add_find_command(CLI::App& app) {
     add_format_option(command, given->format);
     add_learn_options(command, given->learning);
     command.callback([given, &command] {
-        const Finder finder(open_database(command, given->database, given->learning, given->data.options));
+        const Model model = open_database(command, given->database, given->learning, given->data.options);
+        const Finder finder(model);
         given->options.progress = progress_bar();
         std::string text = find::findings_header(given->format);
         given->data.source_for(model)([&](std::span<Pattern> batch) {

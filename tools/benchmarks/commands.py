@@ -1,4 +1,4 @@
-"""Times whole commands, as a user meets them, on generated inputs of several shapes at two sizes ten times apart.
+"""Times whole commands, as a user meets them, on generated inputs at two sizes ten times apart.
 
 Usage: commands.py CLARET [SHAPE ...]. Prints a Markdown table of seconds and peak megabytes.
 """

@@ -1,4 +1,4 @@
-"""Times Claret beside GraKeL and pygmtools on one core, and prints a Markdown table. Run it through tools/benchmark."""
+"""Times Claret beside GraKeL and pygmtools on one core, and prints a Markdown table. """
 
 import functools
 import gzip
@@ -148,10 +148,8 @@ def mapping_accuracy(pairs: list[Pattern], mappings: list[Any]) -> float:
 
 def row(job: str, peer: str, ours: float, theirs: float, target: float, accuracies: str = "") -> None:
     verdict = "" if theirs / ours >= target else ", missed"
-    print(
-        f"| {job} | {peer} | {ours:,.0f} | {theirs:,.0f} | {theirs / ours:,.1f} | {target}{verdict} | {accuracies} |",
-        flush=True,
-    )
+    figures = f"{ours:,.0f} | {theirs:,.0f} | {theirs / ours:,.1f} | {target}{verdict}"
+    print(f"| {job} | {peer} | {figures} | {accuracies} |", flush=True)
 
 
 def compare_classes(build: Path, folder: Path) -> None:
@@ -195,8 +193,8 @@ def compare_mappings(build: Path, pairs: list[Pattern]) -> None:
 
 def main(build: Path, data: Path, names: list[str]) -> None:
     print(
-        "| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |\n|---|---|--:|--:|--:|---|---|"
-    )
+        "| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |")
+    print("|---|---|--:|--:|--:|---|---|")
     for name in names or [*GEDLIB, "nci1", "landmarks"]:
         if name == "landmarks":
             compare_mappings(build, read(data / "landmarks.jsonl.gz"))
