@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
 endif()
 option(CLARET_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(CLARET_PYTHON "Build the Python extension module" OFF)
+option(CLARET_SANITIZE "Build the library with the address and undefined-behaviour sanitizers" OFF)
 set(CLARET_PREBUILT "" CACHE PATH "A build folder whose library and command go into the wheel as they are")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,6 +37,13 @@ if(CLARET_PREBUILT)
 else()
   add_subdirectory(src)
   include(cmake/packages.cmake)
+endif()
+
+# The library alone, so that ccache has the tests and the program from an ordinary build.
+if(CLARET_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(claret PRIVATE -Og -UNDEBUG -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  target_link_options(claret PUBLIC ${sanitizers})
 endif()
 
 if(CLARET_PYTHON)

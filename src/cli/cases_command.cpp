@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <memory>
 
 #include "cases/fields.hpp"
@@ -8,7 +6,6 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "support/output.hpp"
-#include "support/text.hpp"
 
 namespace claret::cli {
 namespace {
@@ -20,15 +17,9 @@ struct CasesArguments {
     cases::Options options;
 };
 
-// Files and pipes get the names byte for byte, but a terminal must not obey them.
-void write_cases_to_terminal(std::string_view lines) {
+void write_cases_text(std::string_view lines) {
     clear_progress_bar();
-    std::string safe;
-    for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos;
-         lines.remove_prefix(end + 1)) {
-        safe += printable(lines.substr(0, end)) + '\n';
-    }
-    write_standard_output(safe);
+    write_standard_output(lines);
 }
 
 void run_cases(const CasesArguments& arguments) {
@@ -39,12 +30,11 @@ void run_cases(const CasesArguments& arguments) {
     std::optional<cases::Evidence> evidence;
     if (arguments.input) evidence = cases::read_evidence(*arguments.input);
 
-    const cases::TextSink sink = isatty(STDOUT_FILENO) != 0 ? write_cases_to_terminal : write_standard_output;
     if (arguments.format == "json") {
-        sink(cases::json_report(table, evidence.value_or(cases::Evidence()), arguments.options,
-                                progress_bar()));
+        write_cases_text(cases::json_report(table, evidence.value_or(cases::Evidence()), arguments.options,
+                                            progress_bar()));
     } else {
-        cases::text_report(table, evidence, sink, arguments.options, progress_bar());
+        cases::text_report(table, evidence, write_cases_text, arguments.options, progress_bar());
     }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
+#include <csignal>
 #include <optional>
 
 #include "claret/error.hpp"
@@ -32,6 +33,9 @@ int run(int argc, char** argv) {
     CLI::App app("Claret classifies and matches relational patterns (attributed graphs).", "claret");
     app.set_version_flag("--version", "claret " CLARET_VERSION);
     app.require_subcommand(1);
+    app.failure_message([](const CLI::App*, const CLI::Error& error) {
+        return printable(error.what()) + "\nRun with --help for more information.\n";
+    });
     add_learn_command(app);
     add_classify_command(app);
     add_match_command(app);
@@ -68,6 +72,7 @@ int complain(std::string_view message, int status) {
 
 int main(int argc, char** argv) {
     using namespace claret::cli;
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit is reported as a full disk is
     try {
         return run(argc, argv);
     } catch (const claret::UsageError& error) {

@@ -82,6 +82,8 @@ private:
     EdgeWords edge_words() const override { return {"source", "target", "directed"}; }
 
     bool edges_are_directed(pugi::xml_node graph) const override {
+        while (graph.attribute("edgedefault").empty() && local_name(graph.parent()) == "node")
+            graph = graph.parent().parent();
         const std::string_view mode = trimmed(graph.attribute("edgedefault").as_string("directed"));
         if (mode != "directed" && mode != "undirected")
             file_.fail(graph,

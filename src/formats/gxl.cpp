@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/xml_reader.hpp"
 #include "support/text.hpp"
@@ -17,6 +18,23 @@ Declared gxl_declaration(std::string_view tag) {
 
 std::string_view link_target(pugi::xml_node element) {
     return element.attribute("xlink:href").value();
+}
+
+/// The order of a set's members means nothing, so they are put in order of their number, or else their text.
+void sort_members(std::vector<pugi::xml_node>& members) {
+    std::vector<std::tuple<double, std::string, pugi::xml_node>> keyed;
+    for (const pugi::xml_node member : members) {
+        std::string text(trimmed(member.value()));
+        member.find_node([&](pugi::xml_node inner) {
+            text += trimmed(inner.value());
+            text += inner.type() == pugi::node_element ? "," : "";
+            return false;
+        });
+        const double number = parse_real(text).value_or(HUGE_VAL);
+        keyed.emplace_back(std::isnan(number) ? HUGE_VAL : number, std::move(text), member);
+    }
+    std::ranges::stable_sort(keyed, {}, [](const auto& key) { return std::tie(get<0>(key), get<1>(key)); });
+    for (std::size_t i = 0; i < members.size(); ++i) members[i] = get<2>(keyed[i]);
 }
 
 class GxlGraphReader final : public XmlGraphReader {
@@ -97,7 +115,7 @@ private:
         }
         if (entries.empty()) return add(name, gxl_declaration(tag), text_in(value));
         if (tag == "set" || tag == "bag") {
-            std::ranges::stable_sort(entries, {}, text_in);  // their order means nothing
+            sort_members(entries);
         } else if (tag != "seq" && tag != "tup") {
             file_.fail(value, fmt::format("<{:.200}> is not a GXL value", value.name()));
         }

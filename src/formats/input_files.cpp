@@ -56,7 +56,7 @@ std::vector<InputFile> files_in_list(const fs::path& list, const ReadOptions& op
     std::vector<InputFile> files;
     for (ListEntry& entry : read_cxl(list, options)) {
         files.push_back({entry.path, InputFile::Format::xml, without_ending(entry.path.filename()), "",
-                         std::move(entry.label)});
+                         std::move(entry.label), list});
     }
     return files;
 }

@@ -22,6 +22,8 @@ struct InputFile {
     std::string folder_class = {};
     /// The class from a CXL list, which replaces any other.
     std::optional<std::string> listed_class = {};
+    /// The CXL list that names it, if any.
+    std::filesystem::path list = {};
 
     /// Fills in the name and class of the file's pattern `number`, which is from 1, or 0 if it is the only
     /// one.

@@ -148,7 +148,11 @@ std::vector<Pattern> read_patterns(const std::vector<std::filesystem::path>& pat
 
 std::vector<std::filesystem::path> files_behind(const std::vector<std::filesystem::path>& paths) {
     std::vector<std::filesystem::path> files = paths;
-    for (InputFile& file : input_files(paths, {})) files.push_back(std::move(file.path));
+    for (const InputFile& file : input_files(paths, {})) {
+        files.push_back(file.path);
+        if (!file.list.empty()) files.push_back(file.list);
+        if (file.format == Format::tu) std::ranges::move(tu_companions(file.path), std::back_inserter(files));
+    }
     return files;
 }
 

@@ -216,6 +216,14 @@ bool is_tu_edge_file(const std::filesystem::path& path) {
     return exists(tu_file(path, "graph_indicator")) || exists(tu_file(path, "graph_labels"));
 }
 
+std::vector<std::filesystem::path> tu_companions(const std::filesystem::path& edge_file) {
+    std::vector<std::filesystem::path> files;
+    for (const char* part : {"graph_indicator", "graph_labels", "node_labels", "node_attributes",
+                             "edge_labels", "edge_attributes"})
+        files.push_back(tu_file(edge_file, part));
+    return files;
+}
+
 void read_tu(const InputFile& edge_file, const ReadOptions& options, const PatternSink& sink) {
     const TuDataSet data(edge_file.path, options);
     deliver_in_batches(data.size(), sink, [&](std::size_t graph) { return data.pattern(graph); });

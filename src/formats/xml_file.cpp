@@ -4,12 +4,36 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <charconv>
 
 #include "formats/limits.hpp"
 #include "formats/values.hpp"
 #include "support/text.hpp"
 
 namespace claret {
+namespace {
+
+/// The place of the first character reference that stands for no character, or npos. pugixml would end the
+/// text at &#0; and turn the others into bytes that are not UTF-8.
+std::size_t find_bad_reference(std::string_view xml) {
+    if (xml.find("&#") == std::string_view::npos) return std::string_view::npos;
+    for (std::size_t at = 0; (at = xml.find_first_of("&<", at)) != std::string_view::npos; ++at) {
+        const std::string_view rest = xml.substr(at);
+        if (rest.starts_with("<![CDATA[") || rest.starts_with("<!--")) {
+            at = std::min(xml.find(rest[2] == '[' ? "]]>" : "-->", at), xml.size());
+        } else if (rest.starts_with("&#")) {
+            const bool hexadecimal = rest.starts_with("&#x");
+            std::uint32_t point = 0;  // stays when out of range
+            const char* digits = rest.begin() + (hexadecimal ? 3 : 2);
+            const char* end = std::from_chars(digits, rest.end(), point, hexadecimal ? 16 : 10).ptr;
+            if (end != digits && (point == 0 || !boost::locale::utf::is_valid_codepoint(point))) return at;
+        }
+    }
+    return std::string_view::npos;
+}
+
+}  // namespace
 
 XmlFile::XmlFile(TextSource& source, std::string start) : name_(source.name()), text_(std::move(start)) {
     read_within_limits(source);
@@ -26,6 +50,10 @@ XmlFile::XmlFile(TextSource& source, std::string start) : name_(source.name()), 
     if (const std::size_t nul = text_.find('\0'); nul <= text_.rfind('>'))
         throw InputError(
             fmt::format("{}: malformed XML: a NUL byte", place(static_cast<std::ptrdiff_t>(nul))));
+    if (const std::size_t reference = find_bad_reference(text_); reference != std::string::npos)
+        throw InputError(
+            fmt::format("{}: malformed XML: a reference (&#...;) to a character that does not exist",
+                        place(static_cast<std::ptrdiff_t>(reference))));
     for (const pugi::xml_node node : document_) {
         if (node.type() == pugi::node_doctype &&
             std::string_view(node.value()).find("<!ENTITY") != std::string_view::npos)
@@ -97,9 +125,10 @@ bool XmlFile::flag(pugi::xml_node element, const char* attribute, bool when_abse
 
 void XmlFile::refuse_unless_extension(pugi::xml_node element) const {
     const auto prefix = [](std::string_view name) { return name.substr(0, name.find(':') + 1); };
-    if (element.type() != pugi::node_element || prefix(element.name()) != prefix(element.parent().name()))
-        return;
     const std::string_view name = local_name(element);
+    // Passing over an XInclude would lose a piece of the graph.
+    const bool is_extension = prefix(element.name()) != prefix(element.parent().name()) && name != "include";
+    if (element.type() != pugi::node_element || is_extension) return;
     const bool hyperedge = name == "hyperedge" || name == "rel";
     fail(element, fmt::format("<{:.200}> inside <{}> is not supported{}", name, local_name(element.parent()),
                               hyperedge ? ": a relation joins two parts" : ""));

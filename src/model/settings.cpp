@@ -1,5 +1,6 @@
 #include "model/settings.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace claret {
@@ -39,11 +40,20 @@ Settings Settings::read(const Sections& sections) {
         text.require(false, "its settings cannot be read");
     }
     const int dimensions = settings.schema.space.dimensions;
-    bool sound = (dimensions == 0 || dimensions == 2 || dimensions == 3) && settings.cost.p0 > 0 &&
+    bool sound = (dimensions == 0 || dimensions == 2 || dimensions == 3) &&
                  (settings.rule == Rule::sum || !settings.labels.classes.empty());
     for (const auto& set : settings.labels.sets) {
         for (const std::uint32_t index : set) sound &= index < settings.labels.classes.size();
     }
+    const auto is_moderate = [](double value) { return std::abs(value) <= 1e101; };
+    const Calibration& calibration = settings.calibration;
+    for (const double positive : {settings.cost.p0, calibration.sharpness, calibration.upper_sharpness})
+        sound &= positive > 0 && is_moderate(positive);
+    const Space& space = settings.schema.space;
+    for (const Point& centre : {space.lowest_centre, space.highest_centre, space.mean_centre})
+        sound &= is_moderate(centre.x) && is_moderate(centre.y) && is_moderate(centre.z);
+    sound &= settings.signature_weight >= 0 && settings.signature_weight <= 1 &&
+             settings.cost.valency <= 2 * max_relations;
     text.require(sound, "its settings are inconsistent");
     settings.typicalities = sections.get<float>("typicalities").copy();
     return settings;

@@ -85,13 +85,19 @@ Partitions::Partitions(const Sections& sections, const Columns& columns)
         relations_[node] = relations;
         longest_chain_ = std::max(longest_chain_, relations);
     };
+    stored_nodes_.require(std::ranges::is_sorted(roots_), "the trees are out of order");
     for (const std::uint32_t root : roots_) reach(root, 0, 0);
+    std::size_t trees_begun = 0;
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
         const Node& node = nodes_[index];
         stored_nodes_.require(node.kind <= Node::equal &&
                                   node.scope <= std::min<int>(relations_[index], chain_scope) &&
                                   node.column < columns[node.scope].size(),
                               "a partition tests an unknown attribute");
+        if (trees_begun < roots_.size() && index == roots_[trees_begun]) ++trees_begun;
+        stored_nodes_.require(
+            std::size_t{node.child} + (node.kind > Node::extension ? 1 : 0) < end_of_trees(trees_begun),
+            "a partition leads outside its tree");
         if (node.kind == Node::leaf) continue;
         reach(node.child, index, relations_[index] + (node.kind == Node::extension ? 1 : 0));
         if (node.kind != Node::extension) reach(std::size_t{node.child} + 1, index, relations_[index]);
@@ -103,7 +109,9 @@ std::uint32_t Partitions::signature_partition(int depth, std::uint64_t signature
     for (std::size_t probe = 0; probe < slots_.size(); ++probe) {
         const std::uint64_t slot = slots_[(key + probe) & (slots_.size() - 1)];
         if (slot == 0) break;
-        if ((slot ^ key) <= partition_bits && (slot & partition_bits) < size()) return slot & partition_bits;
+        const std::uint32_t partition = slot & partition_bits;
+        if ((slot ^ key) <= partition_bits && partition >= nodes_.size() && partition < size())
+            return partition;
     }
     return first_signature(depth);
 }

@@ -102,7 +102,7 @@ std::string AnswerWriter::as_json(const Pattern& unknown, const Answer& answer) 
             const std::string& predicted = classes_[answer.best_class.value_or(0)];
             const bool supports = std::ranges::find(learned.classes, predicted) != learned.classes.end();
             fmt::format_to(out, FMT_COMPILE(R"(,"class":{})"),
-                           json_string(supports ? predicted : learned.classes.at(0)));
+                           json_string(supports || learned.classes.empty() ? predicted : learned.classes[0]));
             if (several_classes_) fmt::format_to(out, R"(,"classes":{})", json_strings(learned.classes));
         }
         fmt::format_to(out, FMT_COMPILE(R"(,"probability":{},"similarity":{},"mapping":[)"),

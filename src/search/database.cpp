@@ -49,6 +49,9 @@ Database::Database(const Sections& sections, const Schema& schema, const Partiti
       remembered_(size()) {
     sections.get<std::uint32_t>("labels").require(std::ranges::max(labels_) < label_count,
                                                   "a pattern has an unknown class");
+    sections.get<double>("masses").require(
+        std::ranges::all_of(masses_, [](double mass) { return mass >= 1 && mass < 0x1p64; }),
+        "a pattern has an impossible size");
     if (SketchIndex::is_in(sections)) {
         sketches_.emplace(sections_, size(), partitions);
     } else {

@@ -129,6 +129,8 @@ bool TextSource::read_more(std::string& text) {
 
 void TextSource::read_rest(std::string& text) {
     while (read_more(text)) {
+        // Left to double, the text would hold three times the limit on its way past it.
+        if (text.size() > max_text_bytes / 4) text.reserve(max_text_bytes + max_text_bytes / 16);
         if (text.size() > max_text_bytes) {
             decoder_->fail(
                 fmt::format("more than {} MiB of text, which is the limit", max_text_bytes >> 20U));

@@ -12,10 +12,26 @@
 #include <utility>
 
 #include "claret/error.hpp"
+#include "support/text.hpp"
 
 namespace claret {
+namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* open_files = "/proc/self/fd";
+
+std::string printable_lines(std::string_view text) {
+    std::string safe;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find_first_of("\n\t"), text.size());
+        safe.append(printable(text.substr(0, end))).append(text.substr(end, 1));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return safe;
+}
+
+}  // namespace
 
 AtomicFile::AtomicFile(const fs::path& target) : target_(target) {
     std::error_code absent;
@@ -26,21 +42,26 @@ AtomicFile::AtomicFile(const fs::path& target) : target_(target) {
         return;
     }
     if (fs::is_symlink(target, absent)) target_ = fs::weakly_canonical(target);
-    // Only a trial: the file is made at the first write, so that a kill during long work leaves nothing
-    // behind.
+    // Only a trial: the file is made at the first write, after the long work.
     open_temporary();
     std::fclose(std::exchange(file_, nullptr));
     unlink(std::exchange(temporary_, {}).c_str());
 }
 
+// Where the file system allows it, the file has no name until commit(), so that even a kill leaves nothing.
 void AtomicFile::open_temporary() {
-    const fs::path name = target_.parent_path() / fmt::format(".claret-{:08x}.tmp", std::random_device{}());
-    file_ = std::fopen(name.c_str(), "wbxe");
+    const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
+    const fs::path name = folder / fmt::format(".claret-{:08x}.tmp", std::random_device{}());
+    constexpr mode_t readable_and_writable = 0666;
+    const int nameless = access(open_files, F_OK) == 0
+                             ? open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, readable_and_writable)
+                             : -1;
+    file_ = nameless >= 0 ? fdopen(nameless, "wb") : std::fopen(name.c_str(), "wbxe");
     if (file_ == nullptr) fail();
     temporary_ = name;
     std::error_code absent;
     const fs::file_status status = fs::status(target_, absent);
-    if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), absent);
+    if (fs::exists(status)) fchmod(fileno(file_), static_cast<mode_t>(status.permissions()));
 }
 
 AtomicFile::~AtomicFile() {
@@ -56,6 +77,11 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
     if (file_ == nullptr) open_temporary();
     if (std::fflush(file_) != 0 || (!temporary_.empty() && fsync(fileno(file_)) != 0)) fail();
+    struct stat written = {};
+    if (!temporary_.empty() && fstat(fileno(file_), &written) == 0 && written.st_nlink == 0) {
+        const std::string nameless = fmt::format("{}/{}", open_files, fileno(file_));
+        if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
+    }
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
     temporary_.clear();
@@ -93,6 +119,9 @@ void write_file(const fs::path& target, std::string_view bytes) {
 
 void write_standard_output(std::string_view bytes) {
     if (bytes.empty()) return;
+    // Files and pipes get users' text byte for byte, but a terminal must not obey it.
+    std::string safe;
+    if (isatty(STDOUT_FILENO) != 0) bytes = safe = printable_lines(bytes);
     if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0) {
         throw InputError(fmt::format("standard output: cannot write: {}", std::strerror(errno)));
     }

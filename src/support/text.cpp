@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 #include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace claret {
@@ -17,7 +18,19 @@ bool is_plain_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size();
+    return error == std::errc{} && end == text.data() + text.size() && std::isfinite(value);
+}
+
+/// Some spreadsheets pass over blanks before they look for a formula.
+bool may_be_formula(std::string_view text) {
+    return text.find_first_of("\t\r") == 0 ||
+           (trimmed(text).find_first_of("=+-@") == 0 && !is_plain_number(trimmed(text)));
+}
+
+/// A terminal obeys these, and the last two ranges make it reorder the rest of the line.
+bool is_control(std::uint32_t point) {
+    return point < 0x20 || (point >= 0x7f && point < 0xa0) || (point >= 0x202a && point <= 0x202e) ||
+           (point >= 0x2066 && point <= 0x2069);
 }
 
 }  // namespace
@@ -43,8 +56,7 @@ std::string printable(std::string_view text) {
     for (const auto* next = text.begin(); next != text.end();) {
         const auto* start = next;
         const auto point = Utf8::decode(next, text.end());
-        const bool control = point < 0x20 || (point >= 0x7f && point < 0xa0);
-        if (!control && boost::locale::utf::is_valid_codepoint(point)) {
+        if (!is_control(point) && boost::locale::utf::is_valid_codepoint(point)) {
             safe.append(start, next);
         } else {
             safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
@@ -55,8 +67,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string csv_field(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0 && !is_plain_number(text);
-    std::string field = (formula ? "'" : "") + std::string(text);
+    std::string field = (may_be_formula(text) ? "'" : "") + std::string(text);
     if (field.find_first_of(",;\"\r\n\t") == std::string::npos) return field;
     boost::replace_all(field, "\"", "\"\"");
     return '"' + field + '"';

@@ -140,6 +140,26 @@ TEST_CASE("XML: a declared encoding is honoured") {
     CHECK(contents_of("f.xml", wide) == R"("0"{v=1})");
 }
 
+TEST_CASE("GraphML: a nested graph without a direction has that of the graph around it") {
+    CHECK(
+        contents_of(
+            "f.graphml",
+            graphml("", "<node id='a'><graph><node id='b'/><edge source='a' target='b'/></graph></node>")) ==
+        R"("a" "b" | "a"-"b")");
+}
+
+TEST_CASE("GXL: the order of a set's members makes no difference") {
+    CHECK(contents_of("f.gxl", gxl_values("set", {"<int>10</int><int> 9</int>"})) ==
+          R"("0"{v[0]=9 v[1]=10})");
+    const std::string one = "<tup><int>1</int></tup>", two = "<tup><int>2</int></tup>";
+    CHECK(contents_of("f.gxl", gxl_values("bag", {two + one})) ==
+          contents_of("f.gxl", gxl_values("bag", {one + two})));
+}
+
+TEST_CASE("XML: a reference inside CDATA is plain text") {
+    CHECK(contents_of("f.gxl", gxl_values("string", {"<![CDATA[&#0;]]>&#65;"})) == R"("0"{v='&#0;A'})");
+}
+
 TEST_CASE("XML: entities are never read from other files or expanded") {
     const Scratch scratch;
     const std::string outside = scratch.write("outside.txt", "private");
@@ -161,6 +181,9 @@ TEST_CASE("XML: bad or unsupported input is refused with its place and cause") {
         {"<graphml><Graph/></graphml>", "<Graph> inside <graphml> is not supported"},
         {graphml("", "\n<hyperedge/>"), "line 2: <hyperedge> inside <graph> is not supported"},
         {graphml("", "<node id='a'><port name='p'/></node>"), "<port> inside <node>"},
+        {graphml("", "<xi:include href='more.xml'/>"), "<include> inside <graph>"},
+        {graphml("", "\n<node id='a&#0;b'/>"), "line 2: malformed XML: a reference"},
+        {gxl_values("string", {"<!-- -->&#xD83D;"}), "a character that does not exist"},
         {graphml("", "<locator/>"), "<locator> inside <graph>"},
         {graphml("", "<node id='a'/><edge source='a' target='a'><graph/></edge>"), "<graph> inside <edge>"},
         {"<gxl><graph><rel/></graph></gxl>", "<rel> inside <graph>"},
