@@ -192,7 +192,7 @@ Choice convincing_best(Trials& trials, const std::vector<Choice>& choices) {
 /// The number of trees at which their randomness adds little to the squared error. It falls as 1 / trees, so
 /// how far the probabilities of two forests lie apart measures it, with far less noise than their own losses
 /// would.
-std::size_t enough_trees(Trials& trials, const Choice& choice) {
+std::size_t enough_trees(Trials& trials, const Choice& choice, Rule rule) {
     Choice small = choice;
     small.trees = choice.trees / 2;
     const std::vector<Outcome> outcomes = trials.run({small, choice});
@@ -203,9 +203,12 @@ std::size_t enough_trees(Trials& trials, const Choice& choice) {
     constexpr double share_of_loss = 0.02, for_each_pattern = 0.0005;
     const double allowed = share_of_loss * std::accumulate(losses.begin(), losses.end(), 0.0) +
                            for_each_pattern * static_cast<double>(losses.size() + 1);
+    // The sum rule has no weights to even out the trees.
+    const double margin = rule == Rule::sum ? 2 : 1;
     // A few patterns cannot show that a small forest is enough.
-    return std::max(losses.size() <= small_database ? trial_trees : fewest_trees,
-                    static_cast<std::size_t>(static_cast<double>(choice.trees) * distance / allowed));
+    return std::max(
+        losses.size() <= small_database ? trial_trees : fewest_trees,
+        static_cast<std::size_t>(margin * static_cast<double>(choice.trees) * distance / allowed));
 }
 
 bool has_something_to_predict(const ModelDraft& draft) {
@@ -214,7 +217,7 @@ bool has_something_to_predict(const ModelDraft& draft) {
     return labels.classes.size() > 1 && draft.labels.size() >= labels.classes.size() + fewest_repeats;
 }
 
-Choice choose(const ModelDraft& draft, const Grower& grower) {
+Choice choose(const ModelDraft& draft, const Grower& grower, Rule rule) {
     Choice choice;
     choice.longest_chain = std::min(choice.longest_chain, grower.longest_useful_chain());
     const std::size_t nodes_per_tree = grower.trees(choice.longest_chain, 0, 1).front().size();
@@ -252,7 +255,7 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
     decide();
     for (const double ridge : {1.0, 0.3, 0.03, 0.01}) vary().ridge = ridge;
     decide();
-    choice.trees = std::min(enough_trees(trials, choice), affordable(choice.longest_chain));
+    choice.trees = std::min(enough_trees(trials, choice, rule), affordable(choice.longest_chain));
     return choice;
 }
 
@@ -260,12 +263,12 @@ Choice choose(const ModelDraft& draft, const Grower& grower) {
 
 void choose_partitions(ModelDraft& draft, Rule rule) {
     const Grower grower(draft);
-    const Choice choice = choose(draft, grower);
+    const Choice choice = choose(draft, grower, rule);
     // Matching costs more for each tree than the weighted rule does, and gains less from it.
     const bool matching_decides = rule == Rule::sum || draft.settings.labels.classes.empty();
-    const std::size_t most_matching_trees = draft.labels.size() > most_exactly_searched ? 2
-                                            : matching_decides                          ? 16
-                                                                                        : 4;
+    std::size_t most_matching_trees = matching_decides ? 16 : 4;
+    if (rule == Rule::sum) most_matching_trees = 32;
+    if (draft.labels.size() > most_exactly_searched) most_matching_trees = 2;
     const std::size_t matching_trees = std::min(choice.trees, most_matching_trees);
     std::vector<Tree> trees = grower.trees(choice.longest_chain, 0, matching_trees);
     auto signatures = list_signatures(draft, choice.signature_depths);

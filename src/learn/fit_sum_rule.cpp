@@ -112,7 +112,9 @@ HeldOutRecord fit_sum_rule(const ModelDraft& draft, const Database& database, Co
     HeldOutRecord record{merit_of(draft, probes, cost), probes.size(), {}};
     if (!keep_cost && draft.settings.labels.classes.size() > 1) {
         record.merit = choose_p0(draft, probes, cost);
-        Cost raw{.p0 = 1, .relative = false, .valency = cost.valency};
+        Cost raw = cost;
+        raw.p0 = 1;
+        raw.relative = false;
         std::vector<Probe> raw_probes = probe(draft, database, raw, patterns);
         if (const Merit merit = choose_p0(draft, raw_probes, raw); merit.loss < 0.95 * record.merit.loss) {
             record.merit = merit;

@@ -28,6 +28,8 @@ Model learn_from(const Feed& feed, const LearnOptions& options) {
     settings.schema = schema.build();
     settings.seed = options.seed;
     settings.cost = {.p0 = options.p0.value_or(default_p0), .relative = !options.p0};
+    // Broader statements make the sum rule more accurate under noise, and each matching slower.
+    if (options.rule == Rule::sum) settings.cost.specific_parts = 2;
     std::move(collector).put_into(draft);
     choose_partitions(draft, options.rule);
     return assemble(std::move(draft), {.rule = options.rule, .keep_cost = options.p0.has_value()});

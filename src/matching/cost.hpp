@@ -24,6 +24,9 @@ struct Cost {
     bool relative = false;
     /// Arcs per part, over the learned patterns.
     double valency = 1;
+    /// A partition makes statements if its chains start at no more parts than this, 3 at most, and end at no
+    /// more.
+    std::uint32_t specific_parts = 1;
 
     /// v(l): about how many chains one relation becomes when it is extended l times.
     double branching(int extensions) const {

@@ -5,13 +5,15 @@
 namespace claret {
 namespace {
 
-/// Whether the chains all start at one part and all end at one. Broader partitions count in the score, but
-/// would fill the evidence with ones.
-inline bool is_specific(const Footprint& footprint, const Ends& ends) {
+/// Broader partitions count in the score, but would fill the evidence with ones.
+inline bool is_specific(const Footprint& footprint, Ends ends, std::uint32_t most_parts) {
+    const bool is_listed = ends.sources != 0;
     if (!footprint.uses_masks())
-        return footprint.size_of(ends.sources) == 1 && footprint.size_of(ends.targets) == 1;
-    return (ends.sources != 0) &
-           (((ends.sources & (ends.sources - 1)) | (ends.targets & (ends.targets - 1))) == 0);
+        return is_listed &&
+               std::max(footprint.size_of(ends.sources), footprint.size_of(ends.targets)) <= most_parts;
+    for (std::uint32_t part = 0; part < most_parts; ++part)
+        ends = {ends.sources & (ends.sources - 1), ends.targets & (ends.targets - 1)};
+    return is_listed & ((ends.sources | ends.targets) == 0);
 }
 
 std::uint32_t cells_of(const Statement& statement) {
@@ -27,7 +29,9 @@ void for_each_cell(const Statement& statement, const Visit& visit) {
 
 }  // namespace
 
-void PairMatcher::start(const Footprint& unknown, const Partitions& partitions) {
+void PairMatcher::start(const Footprint& unknown, const Partitions& partitions,
+                        std::uint32_t specific_parts) {
+    specific_parts_ = specific_parts;
     unknown_ = &unknown;
     partitions_ = &partitions;
     if (place_in_unknown_.size() < partitions.size()) place_in_unknown_.resize(partitions.size());
@@ -114,7 +118,8 @@ ChainsByExtensions PairMatcher::match(const Footprint& learned) {
         const std::uint32_t chains = std::min(learned.counts[here].chains, unknown_->counts[there].chains);
         const int extensions = partitions_->extensions(learned.counts[here].partition);
         common[extensions] += chains;
-        if (is_specific(learned, learned.ends[here]) & is_specific(*unknown_, unknown_->ends[there])) {
+        if (is_specific(learned, learned.ends[here], specific_parts_) &
+            is_specific(*unknown_, unknown_->ends[there], specific_parts_)) {
             Claim& claim = claim_for(learned.ends[here], unknown_->ends[there]);
             claim.chains[extensions] += chains;
             ++claim.partitions;

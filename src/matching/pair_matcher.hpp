@@ -18,7 +18,7 @@ public:
     };
 
     /// Both must outlive the calls to match(), and the footprint must have its ends.
-    void start(const Footprint& unknown, const Partitions& partitions);
+    void start(const Footprint& unknown, const Partitions& partitions, std::uint32_t specific_parts = 1);
 
     /// Joins the specific partitions, the best supported first. Returns the chains that the two patterns have
     /// in common, over all partitions that were not refused.
@@ -44,6 +44,7 @@ private:
 
     const Footprint* unknown_ = nullptr;
     const Partitions* partitions_ = nullptr;
+    std::uint32_t specific_parts_ = 1;
     std::vector<std::uint32_t> place_in_unknown_;  // for each partition; stale unless the footprint agrees
     std::vector<SharedPartition> shared_;
     std::size_t shared_count_ = 0;

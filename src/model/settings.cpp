@@ -21,7 +21,7 @@ void from_json(const nlohmann::json& json, UserColumns& columns) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schema, parts, relations, space, directed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Labels, classes, sets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, p0, relative, valency)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, p0, relative, valency, specific_parts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, sharpness, upper_sharpness, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, schema, labels, parts, relations, seed, rule, cost, ridge,
                                    signature_weight, calibration, held_out, held_out_accuracy)
@@ -40,7 +40,8 @@ Settings Settings::read(const Sections& sections) {
         text.require(false, "its settings cannot be read");
     }
     const int dimensions = settings.schema.space.dimensions;
-    bool sound = (dimensions == 0 || dimensions == 2 || dimensions == 3) &&
+    bool sound = settings.cost.specific_parts <= 3 &&
+                 (dimensions == 0 || dimensions == 2 || dimensions == 3) &&
                  (settings.rule == Rule::sum || !settings.labels.classes.empty());
     for (const auto& set : settings.labels.sets) {
         for (const std::uint32_t index : set) sound &= index < settings.labels.classes.size();

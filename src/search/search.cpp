@@ -15,7 +15,7 @@ void Search::start(const Database& database, const Cost& cost, const Footprint& 
     matchings_ = 0;
     pattern_ = scope.pattern;
     digest_.reset();
-    matcher_.start(unknown, database.partitions());
+    matcher_.start(unknown, database.partitions(), cost.specific_parts);
     database.overlaps(unknown.counts, cost, scope.everyone, overlaps_);
     const double own_mass = cost.mass(chains_by_extensions(unknown.counts, database.partitions()));
     const auto masses = database.masses();
