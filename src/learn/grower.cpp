@@ -14,7 +14,6 @@ constexpr std::size_t most_growth_patterns = 2000, most_growth_chains = 300'000,
                       most_growth_values = 50'000'000;
 constexpr std::size_t most_signatures = 1'000'000, most_signature_weights = 20'000'000;
 
-
 /// How many chains there are of up to each length.
 std::array<std::size_t, max_chain_relations + 1> chains_up_to(const Chains& chains) {
     std::array<std::size_t, max_chain_relations + 1> totals{chains.part_count()};

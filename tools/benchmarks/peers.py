@@ -1,4 +1,4 @@
-"""Times Claret beside GraKeL and pygmtools on one core, and prints a Markdown table. """
+"""Times Claret beside GraKeL and pygmtools on one core, and prints a Markdown table."""
 
 import functools
 import gzip
@@ -192,8 +192,7 @@ def compare_mappings(build: Path, pairs: list[Pattern]) -> None:
 
 
 def main(build: Path, data: Path, names: list[str]) -> None:
-    print(
-        "| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |")
+    print("| Job | Against | Claret (µs) | Peer (µs) | Ratio | Target | Right (%): Claret, peer |")
     print("|---|---|--:|--:|--:|---|---|")
     for name in names or [*GEDLIB, "nci1", "landmarks"]:
         if name == "landmarks":
