@@ -232,7 +232,10 @@ private:
             const auto [in_a, in_b] = std::ranges::mismatch(set_of(a), set_of(b));
             return in_a == set_of(a).end() ? a < b : *in_a < *in_b;
         });
-        found_.erase(std::ranges::unique(found_, std::ranges::equal, set_of).begin(), found_.end());
+        const auto same_parts = [&](const auto& one, const auto& other) {
+            return std::ranges::equal(set_of(one), set_of(other));
+        };
+        found_.erase(std::unique(found_.begin(), found_.end(), same_parts), found_.end());
         distinct_ = found_.size();
     }
 

@@ -159,8 +159,8 @@ std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
 std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft, int depths) {
     constexpr std::size_t most_patterns = 20'000;
     std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 2);
-    std::ranges::stable_partition(patterns,
-                                  [&](std::uint32_t pattern) { return pattern >= draft.first_new_pattern; });
+    std::stable_partition(patterns.begin(), patterns.end(),
+                          [&](std::uint32_t pattern) { return pattern >= draft.first_new_pattern; });
     return list_signatures(draft, std::span(patterns).first(std::min(patterns.size(), most_patterns)),
                            depths);
 }

@@ -153,9 +153,10 @@ Pattern PatternStore::pattern(std::size_t index) const {
         const std::uint64_t source = unpacker.number(), target = unpacker.number();
         builder.add_relation(source, target / 2, target % 2 == 1);
     }
-    unpacker.attributes(
-        [&](auto owner, auto key, Value value) { builder.set_part_attribute(owner, key, std::move(value)); });
-    unpacker.attributes([&](auto owner, auto key, Value value) {
+    unpacker.attributes([&](std::uint32_t owner, std::string_view key, Value value) {
+        builder.set_part_attribute(owner, key, std::move(value));
+    });
+    unpacker.attributes([&](std::uint32_t owner, std::string_view key, Value value) {
         builder.set_relation_attribute(owner, key, std::move(value));
     });
     Pattern pattern = std::move(builder).build();
