@@ -12,7 +12,7 @@ namespace {
 /// How far pruning may move a class's probability under the sum rule, and a match's probability.
 constexpr double class_tolerance = 0.001, share_tolerance = 0.01;
 /// classify() ranks a match by p(U, L) times this power of its class's probability.
-constexpr double class_exponent = 4;
+constexpr double class_exponent = 12;
 constexpr std::size_t most_shortlisted_matches = 100;
 
 /// One pattern's way through a model.
