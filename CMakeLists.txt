@@ -42,7 +42,9 @@ endif()
 # The library alone, so that ccache has the tests and the program from an ordinary build.
 if(CLARET_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  target_compile_options(claret PRIVATE -Og -UNDEBUG -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  # Checks on every pointer are slow to compile, and are left to tools/fuzz.
+  target_compile_options(claret PRIVATE -Og -UNDEBUG -D_GLIBCXX_ASSERTIONS ${sanitizers}
+    -fno-sanitize=null,vptr,alignment,pointer-overflow --param=asan-instrumentation-with-call-threshold=0)
   target_link_options(claret PUBLIC ${sanitizers})
 endif()
 

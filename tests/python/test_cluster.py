@@ -90,7 +90,7 @@ def test_a_copy_comes_before_a_look_alike_in_an_earlier_shard(client):
     graphs = [nx.path_graph(3) for _ in range(2)]
     graphs[0].add_edge(0, 1, size=1.0)
     graphs[1].add_edge(0, 1, size=1.0 + 1e-3)
-    sizes = [nx.Graph([(0, 1, {"size": size})]) for size in (-1.0, 0.0)]
+    sizes = [nx.Graph([(0, 1, {"size": size})]) for size in (-1.5, 0.5)]
     model = claret.learn(sizes).add(graphs).remove(["graph-0", "graph-1"])
     bag = claret.dask.match(model.shards(2), dask.bag.from_sequence(graphs[1:]), top=2)
     [answer] = bag.compute(scheduler=client)
