@@ -1,6 +1,6 @@
 add_library(claret STATIC)
 add_library(claret::claret ALIAS claret)
-target_compile_features(claret PUBLIC cxx_std_20)
+target_compile_features(claret PUBLIC cxx_std_23)
 target_include_directories(claret PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(claret SYSTEM PRIVATE ${NANOFLANN_FOLDER})
@@ -34,3 +34,4 @@ set_target_properties(claret_cli PROPERTIES OUTPUT_NAME claret UNITY_BUILD ON UN
 target_compile_definitions(claret_cli PRIVATE CLARET_VERSION="${PROJECT_VERSION}")
 target_compile_options(claret_cli PRIVATE -O1)  # CLI11 is slow to optimise, and the work is in the library
 target_link_libraries(claret_cli PRIVATE claret_internal CLI11::CLI11)
+target_link_options(claret_cli PRIVATE ${own_runtime})

@@ -7,6 +7,10 @@ target_link_libraries(test_harness PUBLIC claret_internal Catch2::Catch2)
 set_property(SOURCE harness.cpp PROPERTY COMPILE_DEFINITIONS
   CLARET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLARET_PROGRAM="$<TARGET_FILE:claret_cli>")
 
+if(CLARET_SANITIZE)
+  set(selection ~[heavy])  # seconds become minutes there
+endif()
+
 # One test program for each folder that holds C++ tests.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(folder IN LISTS folders)
@@ -16,12 +20,13 @@ foreach(folder IN LISTS folders)
     set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_link_libraries(test_${folder} PRIVATE test_harness)
     add_dependencies(test_${folder} claret_cli)
-    add_test(NAME ${folder} COMMAND test_${folder})
+    add_test(NAME ${folder} COMMAND test_${folder} ${selection})
   endif()
 endforeach()
 
 find_package(Python3 3.11 REQUIRED)
 add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_examples.py ${PROJECT_BINARY_DIR})
+add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_layers.py)
 add_test(NAME safety COMMAND Python3::Interpreter -B -m unittest discover ${CMAKE_CURRENT_SOURCE_DIR}/safety)
 set_tests_properties(safety PROPERTIES ENVIRONMENT CLARET=${PROJECT_BINARY_DIR}/claret)
 

@@ -33,6 +33,8 @@ struct Mistake {
 /// best one.
 struct Evaluation {
     std::size_t patterns = 0;
+    /// Those with no class that the model learned, which it cannot get right.
+    std::size_t of_unlearned_classes = 0;
     double accuracy = 0;
     /// The mean of -ln(probability of the true class), with probabilities raised to at least 1e-6.
     double log_loss = 0;

@@ -84,6 +84,9 @@ struct Page {
 /// For each pattern its matches, class probabilities and reasons.
 Page explanation_page(const Model& model, const PatternSource& source, const ExplainOptions& options = {});
 
+/// The picture that such a page has for one pattern.
+std::string explanation_svg(const Model& model, const Pattern& unknown, const ExplainOptions& options = {});
+
 /// For each scene the learned patterns that occur in it.
 Page occurrences_page(const Finder& finder, const PatternSource& scenes, const FindOptions& finding = {},
                       const ExplainOptions& options = {});

@@ -99,6 +99,11 @@ public:
     AttributeKinds attribute_kinds() const;
     std::size_t size() const;
     Pattern pattern(std::size_t index) const;
+    /// All learned patterns, in order.
+    PatternSource patterns() const;
+    /// The same patterns. After the last, `warn` hears of any attribute that the model relies on and none of
+    /// them had.
+    PatternSource checking_attributes(PatternSource source, std::function<void(std::string_view)> warn) const;
 
     /// The class, and the matches: in order of their probability times that of their class.
     Answer classify(const Pattern& unknown, const QueryOptions& options = {}) const;

@@ -30,6 +30,9 @@ struct ReadOptions {
 /// they have been read, so a pipe is answered line by line. Bad input is thrown as InputError.
 PatternSource pattern_files(std::vector<std::filesystem::path> paths, ReadOptions options = {});
 
+/// Runs a source to its end.
+std::vector<Pattern> all_patterns(const PatternSource& source);
+
 std::vector<Pattern> read_patterns(const std::vector<std::filesystem::path>& paths,
                                    const ReadOptions& options = {});
 

@@ -28,11 +28,15 @@ auto without_gil(int threads, const Work& work) {
     return tbb::task_arena(std::min(threads, tbb::info::default_concurrency())).execute(work);
 }
 
+/// The same for a whole bound function, on all cores.
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
 void bind_patterns(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_updates(nb::module_& module);
 void bind_find(nb::module_& module);
 void bind_pictures(nb::module_& module);
+void bind_evaluation(nb::module_& module);
 void bind_cases(nb::module_& module);
 void bind_maxent(nb::module_& module);
 void bind_net(nb::module_& module);

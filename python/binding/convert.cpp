@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "claret/error.hpp"
-#include "formats/node_link.hpp"
 #include "formats/values.hpp"
 #include "support/text.hpp"
 
@@ -150,7 +149,9 @@ void Converter::flatten(std::string_view name, nb::handle given, const Set& set,
 bool Converter::is_position(nb::handle list, const nb::dict& attributes) const {
     if (!is_list(list) || !is_position_list("pos", nb::len(list))) return false;
     for (const nb::handle entry : list) {
-        if (const nb::object number = plain(entry); !is_number(number) && !number.is_none()) return false;
+        const nb::object number = plain(entry);
+        const bool quoted = PyUnicode_Check(number.ptr()) && is_quoted_number(text_of(number));
+        if (!is_number(number) && !number.is_none() && !quoted) return false;
     }
     return !attributes.contains("x") || attributes["x"].is_none();
 }

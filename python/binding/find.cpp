@@ -24,7 +24,7 @@ nb::tuple packed(const std::vector<Occurrence>& occurrences) {
     for (const auto& [index, pattern, score, mapping] : occurrences) {
         if (records.empty() || records.back().index != index) learned[nb::int_(index)] = pattern;
         records.push_back({index, pairs.size(), pairs.size() + mapping.size(), score});
-        pairs.insert(pairs.end(), mapping.begin(), mapping.end());
+        pairs.append_range(mapping);
     }
     return nb::make_tuple(learned, as_bytes(records), as_bytes(pairs));
 }
@@ -34,7 +34,7 @@ nb::list find_in(const Finder& finder, const Model& model, const Graphs& scenes,
     const FindOptions options{.exact = exact, .limit = limit, .progress = interruptible()};
     nb::list rows;
     without_gil(threads, [&] {
-        scenes.source(model.attribute_kinds())([&](std::span<Pattern> batch) {
+        scenes.source_for(model)([&](std::span<Pattern> batch) {
             const std::vector<Findings> found = finder.find(batch, options);
             const nb::gil_scoped_acquire held;
             for (std::size_t i = 0; i < batch.size(); ++i)

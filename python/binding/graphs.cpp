@@ -129,6 +129,10 @@ PatternSource Graphs::source(AttributeKinds known_kinds, std::filesystem::path o
     };
 }
 
+PatternSource Graphs::source_for(const Model& model) const {
+    return model.checking_attributes(source(model.attribute_kinds()), warn);
+}
+
 PatternSource with_names(PatternSource source, std::function<std::size_t()> first_number) {
     return [source = std::move(source), first_number = std::move(first_number)](const PatternSink& sink) {
         std::optional<std::size_t> first;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "call.hpp"
-#include "claret/read.hpp"
+#include "claret/model.hpp"
 
 namespace claret::python {
 
@@ -21,10 +21,13 @@ struct Graphs {
     /// To be run without the GIL, which it takes only while it looks at Python's objects.
     /// A file that is `output` is refused.
     PatternSource source(AttributeKinds known_kinds = {}, std::filesystem::path output = {}) const;
+    /// Read as the model's own patterns were, with a warning if they lack its attributes.
+    PatternSource source_for(const Model& model) const;
 };
 
 /// Names each unnamed pattern "graph-N", where N is its position plus `first_number()`, which is called at
 /// most once.
-PatternSource with_names(PatternSource source, std::function<std::size_t()> first_number);
+PatternSource with_names(
+    PatternSource source, std::function<std::size_t()> first_number = [] { return std::size_t{0}; });
 
 }  // namespace claret::python

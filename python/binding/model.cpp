@@ -7,7 +7,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "claret/evaluate.hpp"
 #include "graphs.hpp"
 #include "report/summaries.hpp"
 #include "support/parallel.hpp"
@@ -27,7 +26,7 @@ nb::ndarray<nb::numpy, Number> to_numpy(std::vector<Number> numbers) {
 template <class Ask, class Keep>
 void for_each_graph(const Model& model, const Graphs& graphs, int threads, const Ask& ask, const Keep& keep) {
     without_gil(threads, [&] {
-        graphs.source(model.attribute_kinds())([&](std::span<Pattern> batch) {
+        graphs.source_for(model)([&](std::span<Pattern> batch) {
             std::vector<std::invoke_result_t<Ask, const Pattern&>> results(batch.size());
             parallel_each(
                 batch.size(), [&](std::size_t i) { results[i] = ask(batch[i]); }, interruptible(),
@@ -39,7 +38,7 @@ void for_each_graph(const Model& model, const Graphs& graphs, int threads, const
 
 Model learn_graphs(const Graphs& graphs, LearnOptions options, int threads) {
     options.progress = interruptible();
-    const PatternSource named = with_names(graphs.source(), [] { return std::size_t{0}; });
+    const PatternSource named = with_names(graphs.source());
     return without_gil(threads, [&] { return learn(named, options); });
 }
 
@@ -80,7 +79,7 @@ nb::tuple probabilities(const Model& model, const Graphs& graphs, int threads) {
     for_each_graph(
         model, graphs, threads, [&](const Pattern& each) { return model.classify(each, {.top = 0}); },
         [&](const Pattern&, const Answer& answer) {
-            cells.insert(cells.end(), answer.probabilities.begin(), answer.probabilities.end());
+            cells.append_range(answer.probabilities);
             truncated += answer.truncated ? 1 : 0;
         });
     return nb::make_tuple(to_numpy(std::move(cells)), truncated);
@@ -142,12 +141,11 @@ void bind_options(nb::module_& module) {
 }  // namespace
 
 void bind_model(nb::module_& module) {
-    using Released = nb::call_guard<nb::gil_scoped_release>;
     bind_options(module);
     module.def("learn", learn_graphs);
     nb::class_<Model>(module, "Model")
-        .def_static("open", &Model::open, Released())
-        .def("save", &Model::save, Released())
+        .def_static("open", &Model::open, WithoutGil())
+        .def("save", &Model::save, WithoutGil())
         .def("__getstate__", model_bytes)
         .def("__setstate__",
              [](Model& model, const nb::bytes& bytes) {
@@ -162,17 +160,11 @@ void bind_model(nb::module_& module) {
             [](const Model& model, const std::vector<std::uint32_t>& partitions) {
                 return model.describe(partitions);
             },
-            Released())
+            WithoutGil())
         .def("summary_json", [](const Model& model) { return model_summary_text(model, Format::json); })
         .def("answers", answers)
         .def("probabilities", probabilities)
-        .def("counts", count_rows)
-        .def("evaluation_json", [](const Model& model, const Graphs& graphs, int threads) {
-            return without_gil(threads, [&] {
-                return evaluation_text(
-                    evaluate(model, graphs.source(model.attribute_kinds()), interruptible()), Format::json);
-            });
-        });
+        .def("counts", count_rows);
 }
 
 }  // namespace claret::python

@@ -57,6 +57,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): the 
     bind_updates(module);
     bind_find(module);
     bind_pictures(module);
+    bind_evaluation(module);
     bind_cases(module);
     bind_maxent(module);
     bind_net(module);

@@ -59,10 +59,7 @@ void unpickle_pattern(Pattern& uninitialised, const PickledPattern& state) {
 
 std::vector<Pattern> read_all(const Graphs& graphs, const Model* model) {
     return without_gil(0, [&] {
-        std::vector<Pattern> patterns;
-        graphs.source(model == nullptr ? AttributeKinds{} : model->attribute_kinds())(
-            [&](std::span<Pattern> batch) { std::ranges::move(batch, std::back_inserter(patterns)); });
-        return patterns;
+        return all_patterns(graphs.source(model == nullptr ? AttributeKinds{} : model->attribute_kinds()));
     });
 }
 
@@ -99,9 +96,8 @@ void bind_patterns(nb::module_& module) {
 
     module.def("read_patterns", read_all, nb::arg("graphs"), nb::arg("model").none());
     module.def("write_patterns", [](const Graphs& graphs, const std::filesystem::path& path) {
-        return without_gil(0, [&] {
-            return write_patterns(graphs.source({}, path), path, {warn, interruptible()});
-        });
+        return without_gil(
+            0, [&] { return write_patterns(graphs.source({}, path), path, {warn, interruptible()}); });
     });
 }
 

@@ -47,7 +47,7 @@ Occurrence drawn_occurrence(const Pattern& scene, nb::handle given) {
 nb::tuple explained(const Model& model, const Graphs& graphs, std::size_t top, std::size_t limit,
                     YAxis y_axis, int threads) {
     const Page page = without_gil(threads, [&] {
-        return explanation_page(model, graphs.source(model.attribute_kinds()),
+        return explanation_page(model, graphs.source_for(model),
                                 {.top = top, .limit = limit, .y_axis = y_axis, .progress = interruptible()});
     });
     return nb::make_tuple(page.html, page.patterns, page.shown);

@@ -26,7 +26,7 @@ std::size_t next_graph_number(const Model& model) {
 
 Model add_graphs(const Model& model, const Graphs& graphs, int threads) {
     const PatternSource named =
-        with_names(graphs.source(model.attribute_kinds()), [&] { return next_graph_number(model); });
+        with_names(graphs.source_for(model), [&] { return next_graph_number(model); });
     return without_gil(threads, [&] { return add(model, named, interruptible()); });
 }
 

@@ -8,7 +8,8 @@ from ._core import Pattern, __version__
 from ._errors import ClaretError, ClaretWarning, InputError, UsageError
 from ._findings import Findings, Occurrence
 from ._graphs import read_dataset, read_patterns, write_patterns
-from ._model import Model, learn
+from ._learning import cross_validate, learn
+from ._model import Model
 from ._page import Page
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ __all__ = [
     "Pattern",
     "UsageError",
     "__version__",
+    "cross_validate",
     "learn",
     "read_dataset",
     "read_patterns",

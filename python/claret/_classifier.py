@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import assert_all_finite, check_is_fitted, check_random_state, column_or_1d
+from sklearn.utils.validation import check_is_fitted, check_random_state, column_or_1d
 
 from ._answers import Answer
-from ._errors import UsageError
-from ._graphs import Graphs, class_name, read_dataset
-from ._model import Model, Rule, learn
+from ._errors import InputError, UsageError
+from ._graphs import Graphs, read_dataset
+from ._labels import class_name, class_names
+from ._learning import Rule, learn
+from ._model import Model
 from ._options import Names, Path, whole_number
 
 
@@ -73,27 +75,13 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
         return cls()._adopt(model if isinstance(model, Model) else Model.open(model), None)
 
     def fit(self, X: Graphs, y: ArrayLike | None = None) -> ClaretClassifier:
-        """Without `y`, it learns the graphs' own classes. `match` and `transform` need none."""
-        labels = None
-        if y is not None:
-            labels = column_or_1d(y, warn=True)
-            assert_all_finite(labels, input_name="y")
-            check_classification_targets(labels)
-        if isinstance(self.random_state, Integral):
-            seed = whole_number("random_state", int(self.random_state))
-        else:
-            seed = int(check_random_state(self.random_state).randint(2**31))
-        model = learn(
-            X,
-            labels,
-            rule=self.rule,
-            p0=self.p0,
-            invariant=self.invariant,
-            ignore=self.ignore,
-            seed=seed,
-            class_from=self.class_from,
-            threads=self._threads(),
-        )
+        """Without `y`, it learns the graphs' own classes."""
+        model, labels = self._learn(X, y)
+        if not model.classes:
+            raise InputError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None and no graph has "
+                f"an attribute {self.class_from!r}; to match without classes, use claret.learn"
+            )
         return self._adopt(model, labels)
 
     def predict_proba(self, X: Graphs) -> NDArray[np.float64]:
@@ -120,8 +108,9 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
         return self.model_.counts(X, threads=self._threads())
 
     def fit_transform(self, X: Graphs, y: ArrayLike | None = None) -> csr_matrix:
+        """It needs no classes, so that the counts can feed a clustering."""
         graphs = list(X) if hasattr(X, "__next__") else X  # an iterator could not be read twice
-        return self.fit(graphs, y).transform(graphs)
+        return self._adopt(*self._learn(graphs, y)).transform(graphs)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         """Each column of `transform` in words, after its number, which keeps the names distinct."""
@@ -137,11 +126,34 @@ class ClaretClassifier(ClassifierMixin, TransformerMixin, BaseEstimator, auto_wr
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
+        tags.input_tags.one_d_array, tags.input_tags.two_d_array = True, False
         tags.input_tags.dict = tags.input_tags.string = tags.input_tags.allow_nan = True
         tags.target_tags.required = False
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+    def _learn(self, X: Graphs, y: ArrayLike | None) -> tuple[Model, NDArray[Any] | None]:
+        labels = None
+        if y is not None:
+            labels = column_or_1d(y, warn=True)
+            class_names(np.asarray(y, dtype=object))  # among text, NumPy has made "nan" of a missing label
+            check_classification_targets(labels)
+        if isinstance(self.random_state, Integral):
+            seed = whole_number("random_state", int(self.random_state))
+        else:
+            seed = int(check_random_state(self.random_state).randint(2**31))
+        model = learn(
+            X,
+            labels,
+            rule=self.rule,
+            p0=self.p0,
+            invariant=self.invariant,
+            ignore=self.ignore,
+            seed=seed,
+            class_from=self.class_from,
+            threads=self._threads(),
+        )
+        return model, labels
 
     def _threads(self) -> int | None:
         if self.n_jobs == -1:

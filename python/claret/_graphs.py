@@ -1,7 +1,8 @@
 """The many forms of a graph, prepared for the extension module."""
 
-import math
+import errno
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
@@ -10,14 +11,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from . import _core
 from ._core import Pattern
 from ._errors import InputError
-from ._options import Path, existing
-from ._values import ForeignIds, plain
+from ._labels import class_names
+from ._options import Path, existing, only_column
+from ._values import ForeignIds
 
 if TYPE_CHECKING:
     from ._model import Model
 
 Graphs: TypeAlias = Any
 """A networkx graph, node-link dict, RDKit molecule, Pattern or path, or any iterable of them."""
+
+_SMILES = re.compile(r"(\[[^\[\]]+\]|Br|Cl|[BCNOPSFIbcnops*0-9()=#$%:/\\.-])+")
 
 
 def _is_a(value: object, module: str, name: str) -> bool:
@@ -27,6 +31,13 @@ def _is_a(value: object, module: str, name: str) -> bool:
 
 def _is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
+
+
+def _file(path: Path) -> Path:
+    if isinstance(path, str) and _SMILES.fullmatch(path) and not os.path.exists(path):
+        advice = "Text is taken as a path; for SMILES give the molecules from RDKit's Chem.MolFromSmiles"
+        raise FileNotFoundError(errno.ENOENT, f"{advice}. No such file or directory", path)
+    return existing(path)
 
 
 def _heading(attributes: Mapping[str, Any], class_from: str) -> dict[str, Any]:
@@ -70,44 +81,24 @@ def _item(graph: Any, class_from: str) -> object:
 def _sequence(graphs: Graphs) -> Iterable[Any]:
     if _is_path(graphs) or isinstance(graphs, Mapping) or _is_a(graphs, "networkx", "Graph"):
         return [graphs]
-    if getattr(graphs, "ndim", 1) == 2:
-        if graphs.shape[1] != 1:
-            raise TypeError(f"expected one column of graphs, not a table of {graphs.shape[1]} columns")
-        return [row[0] for row in graphs.__array__()]
+    graphs = only_column(graphs, "graphs")
     return graphs if isinstance(graphs, Iterable) or hasattr(graphs, "__getitem__") else [graphs]
 
 
 def _items(graphs: Graphs, class_from: str) -> Iterator[object]:
     for are_paths, run in groupby(enumerate(_sequence(graphs)), lambda entry: _is_path(entry[1])):
         if are_paths:
-            yield [existing(path) for _, path in run]  # together, as XML is typed over all files
+            yield [_file(path) for _, path in run]  # together, as XML is typed over all files
             continue
         for index, graph in run:
             if (item := _item(graph, class_from)) is None:
+                from_rdkit = graph is None and "rdkit" in sys.modules
                 raise TypeError(
                     f"graph {index}: expected a networkx graph, a node-link dict, an RDKit molecule, "
                     f"a Pattern or a path, not {type(graph).__name__}"
+                    + ("; RDKit gives None for a molecule that it cannot read" if from_rdkit else "")
                 )
             yield item
-
-
-def class_name(label: object) -> str:
-    """The text that the label would have in a file, where 1.0 is 1 and True is true."""
-    if isinstance(label, str):
-        return str.__str__(label)
-    value = plain(label)
-    if isinstance(label, bool) or isinstance(value, bool):
-        return "true" if label else "false"
-    if label is None or value is None or (isinstance(value, float) and math.isnan(value)):
-        raise InputError(f"a class is missing ({label!r})")
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(label if value is NotImplemented else value)
-
-
-def _class_names(entry: object) -> list[str]:
-    labels = entry if isinstance(entry, Iterable) and not isinstance(entry, str | bytes) else [entry]
-    return sorted({class_name(label) for label in labels})
 
 
 def prepared(
@@ -116,9 +107,7 @@ def prepared(
     class_from: str = "class",
     foreign_ids: ForeignIds | None = None,
 ) -> _core.Graphs:
-    if isinstance(classes, str):
-        classes = [classes]
-    names = None if classes is None else [_class_names(entry) for entry in classes]
+    names = None if classes is None else class_names(classes)
     return _core.Graphs(_items(graphs, class_from), class_from, names, foreign_ids or {})
 
 
@@ -140,7 +129,12 @@ def read_dataset(
     """The X and y of scikit-learn. Each pattern must have exactly one class."""
     patterns = read_patterns(graphs, class_from=class_from, model=model)
     for index, pattern in enumerate(patterns):
-        if len(pattern.classes) != 1:
+        if not pattern.classes:
+            raise InputError(
+                f"graph {index} ({pattern.name!r}) has no class; give it the graph attribute {class_from!r}, "
+                "or read the folder above the class folders, or use read_patterns, which needs no classes"
+            )
+        if len(pattern.classes) > 1:
             raise InputError(f"graph {index} ({pattern.name!r}) has {len(pattern.classes)} classes, not one")
     return patterns, [pattern.classes[0] for pattern in patterns]
 

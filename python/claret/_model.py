@@ -1,4 +1,4 @@
-"""Learning a model and asking it."""
+"""Asking and changing a model."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._answers import Answer, Match
@@ -14,7 +14,7 @@ from ._core import Pattern
 from ._errors import ClaretWarning, InputError, UsageError
 from ._findings import Findings, Occurrences
 from ._graphs import Graphs, prepared
-from ._options import Direction, Names, Path, direction, existing, names, one_of, thread_limit, whole_number
+from ._options import Direction, Names, Path, direction, existing, names, thread_limit, whole_number
 from ._page import Page
 from ._values import ForeignIds
 
@@ -22,9 +22,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
     from scipy.sparse import csr_matrix
-
-Rule = Literal["auto", "sum", "weighted"]
-MOTIONS = ("rotation", "scale", "mirror")
 
 
 class Model:
@@ -188,11 +185,14 @@ class Model:
         classes: Iterable[Any] | None = None,
         *,
         class_from: str = "class",
+        report: Path | None = None,
+        y_axis: Direction = "auto",
         threads: int | None = None,
     ) -> dict[str, Any]:
-        """The figures of `claret evaluate`."""
+        """The figures of `claret evaluate`. `report` is a file for its HTML page."""
         self._require_classes()
-        text = self._core.evaluation_json(prepared(graphs, classes, class_from), thread_limit(threads))
+        source = prepared(graphs, classes, class_from)
+        text = _core.evaluate(self._core, source, report, direction(y_axis), thread_limit(threads))
         return dict(json.loads(text))
 
     @cached_property
@@ -223,34 +223,3 @@ class Model:
             )
             for unknown, best, probabilities, fit, truncated, log_total, matches in rows
         ]
-
-
-def learn(
-    graphs: Graphs,
-    classes: Iterable[Any] | None = None,
-    *,
-    rule: Rule = "auto",
-    p0: float | None = None,
-    invariant: Names | None = None,
-    ignore: Names | None = None,
-    seed: int = 0,
-    class_from: str = "class",
-    use_classes: bool = True,
-    threads: int | None = None,
-) -> Model:
-    """Learns a model. The options are those of `claret learn`.
-
-    `classes` has a class, or a list of them, for each pattern. Without it the graphs' own are used.
-    With `use_classes=False` the model can only match.
-    """
-    motions = [one_of("invariant", motion, *MOTIONS) for motion in names(invariant)]
-    options = _core.LearnOptions(
-        _core.Rule[one_of("rule", rule, "auto", "sum", "weighted")],
-        None if p0 is None else float(p0),
-        _core.Invariance(*(motion in motions for motion in MOTIONS)),
-        names(ignore),
-        whole_number("seed", seed, bits=64),
-        bool(use_classes),
-    )
-    source = prepared(graphs, classes, class_from)
-    return Model(_core.learn(source, options, thread_limit(threads)), source.foreign_ids)

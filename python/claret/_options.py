@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ._core import YAxis
 from ._errors import UsageError
@@ -18,6 +18,15 @@ def existing(path: Path) -> Path:
     """Raises the OSError that Python's own functions would, such as FileNotFoundError."""
     os.stat(path)
     return path
+
+
+def only_column(values: Any, what: str) -> Any:
+    """The entries of a data frame or two-dimensional array. Anything else stays as it is."""
+    if getattr(values, "ndim", 1) != 2:
+        return values
+    if values.shape[1] != 1:
+        raise TypeError(f"expected one column of {what}, not a table of {values.shape[1]} columns")
+    return [row[0] for row in values.__array__()]
 
 
 def names(given: Names | None) -> list[str]:

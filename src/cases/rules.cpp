@@ -17,13 +17,13 @@ namespace {
 std::string_view foreign_habit(std::string_view line) {
     const bool indented = line.find_first_of(" \t") == 0;
     line = trimmed(line);
-    const auto has = [line](char mark) { return line.find(mark) != std::string_view::npos; };
-    if (has('\0')) return "this is not plain text: save the file as CSV in UTF-8";
+    if (line.contains('\0')) return "this is not plain text: save the file as CSV in UTF-8";
     if (indented && line.find_first_of("#!") == 0) return "# and ! count only as the first byte of a line";
-    if (has(';'))
+    if (line.contains(';'))
         return "the line has semicolons: separate fields with commas, and write decimals with a point";
-    if (has('\t')) return "the line has tabs: separate fields with commas";
-    if (has('"')) return "the line has quotes: this format has no quoting, and writes decimals with a point";
+    if (line.contains('\t')) return "the line has tabs: separate fields with commas";
+    if (line.contains('"'))
+        return "the line has quotes: this format has no quoting, and writes decimals with a point";
     if (line.find(',') > line.find_last_not_of(", "))
         return "if the line is a title or note, start it with #";
     return {};
@@ -60,11 +60,6 @@ void Place::fail(std::string_view cause) const {
     const std::string_view habit = text.empty() ? "" : foreign_habit(text);
     const std::string where = line == 0 ? std::string(source) : fmt::format("{}:{}", source, line);
     throw InputError(fmt::format("{}: {}{}{}", where, cause, habit.empty() ? "" : "; ", habit));
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 120;
-    return fmt::format("'{}{}'", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
 }
 
 void check_names(std::span<const std::string> names, std::string_view kind, const Place& place) {

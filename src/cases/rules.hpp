@@ -26,9 +26,6 @@ inline bool is_share(double value) {
     return value >= 0 && value <= 1;
 }
 
-/// Users' text for a message: in quotes, printable and of moderate length.
-std::string excerpt(std::string_view text);
-
 /// No name may be empty or stand twice. `kind` is "event" or "hypothesis".
 void check_names(std::span<const std::string> names, std::string_view kind, const Place& place);
 

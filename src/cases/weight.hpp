@@ -60,7 +60,8 @@ private:
     }
 
     Weight(double mantissa, double strides) : mantissa_(mantissa), strides_(strides) {
-        for (; is_tiny(mantissa_); --strides_) [[unlikely]] mantissa_ *= stride;
+        for (; is_tiny(mantissa_); --strides_) [[unlikely]]
+            mantissa_ *= stride;
         if (mantissa_ >= highest) [[unlikely]] {
             const bool twice = mantissa_ >= highest * stride;
             mantissa_ = mantissa_ / stride / (twice ? stride : 1);

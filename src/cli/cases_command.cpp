@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "support/output.hpp"
+#include "support/text.hpp"
 
 namespace claret::cli {
 namespace {
@@ -43,7 +44,7 @@ CLI::Option* add_cases_number(CLI::App& command, const std::string& names, doubl
                               const std::string& help) {
     const auto set = [names, &value](const std::string& text) {
         const auto number = cases::parse_number(text);
-        if (!number) throw UsageError(names + ": " + cases::excerpt(text) + " is not a number");
+        if (!number) throw UsageError(names + ": " + excerpt(text) + " is not a number");
         value = *number;
     };
     return command.add_option_function<std::string>(names, set, help);

@@ -19,7 +19,7 @@ struct DataArguments {
     PatternSource source_for(const Model& model) const {
         ReadOptions as_learned = options;
         as_learned.known_kinds = model.attribute_kinds();
-        return pattern_files(paths, as_learned);
+        return model.checking_attributes(pattern_files(paths, as_learned), options.warn);
     }
 };
 

@@ -60,6 +60,7 @@ void add_evaluate_command(CLI::App& app) {
         std::optional<AtomicFile> page;
         if (given->report) {
             refuse_overwriting_input(*given->report, files_behind(given->data.paths));
+            refuse_replacing_data(*given->report);
             page.emplace(*given->report);
         }
         const Evaluation evaluation = run_evaluation(command, *given);

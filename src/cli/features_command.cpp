@@ -3,6 +3,7 @@
 #include "claret/features.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
+#include "cli/model_arguments.hpp"
 #include "cli/progress_bar.hpp"
 #include "support/output.hpp"
 
@@ -29,6 +30,7 @@ void run_features(const FeaturesArguments& given) {
         std::vector<std::filesystem::path> inputs = files_behind(given.data.paths);
         inputs.emplace_back(given.model);
         refuse_overwriting_input(given.output, inputs);
+        refuse_replacing_data(given.output);
         file.emplace(given.output);
     }
     const Model model = Model::open(given.model);

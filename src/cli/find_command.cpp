@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/model_arguments.hpp"
@@ -15,6 +17,25 @@ struct FindArguments {
     LearnOptions learning;
     Format format = Format::table;
 };
+
+void write_findings(const Finder& finder, const PatternSource& source, const FindArguments& given) {
+    // One scene's exact occurrences can fill hundreds of megabytes.
+    const std::size_t at_once =
+        given.options.exact ? 4 * std::max(1U, std::thread::hardware_concurrency()) : SIZE_MAX;
+    std::string text = find::findings_header(given.format);
+    source([&](std::span<Pattern> batch) {
+        while (!batch.empty()) {
+            const std::span<Pattern> scenes = batch.first(std::min(batch.size(), at_once));
+            const std::vector<Findings> findings = finder.find(scenes, given.options);
+            clear_progress_bar();
+            for (std::size_t i = 0; i < scenes.size(); ++i)
+                write_standard_output(std::exchange(text, {}) +
+                                      find::findings_text(scenes[i], findings[i], given.format));
+            batch = batch.subspan(scenes.size());
+        }
+    });
+    write_standard_output(text);
+}
 
 }  // namespace
 
@@ -34,15 +55,7 @@ void add_find_command(CLI::App& app) {
         const Model model = open_database(command, given->database, given->learning, given->data.options);
         const Finder finder(model);
         given->options.progress = progress_bar();
-        std::string text = find::findings_header(given->format);
-        given->data.source_for(model)([&](std::span<Pattern> batch) {
-            const std::vector<Findings> findings = finder.find(batch, given->options);
-            for (std::size_t i = 0; i < batch.size(); ++i)
-                text += find::findings_text(batch[i], findings[i], given->format);
-            clear_progress_bar();
-            write_standard_output(std::exchange(text, {}));
-        });
-        write_standard_output(text);
+        write_findings(finder, given->data.source_for(model), *given);
     });
 }
 

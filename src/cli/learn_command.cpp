@@ -26,11 +26,17 @@ void add_learn_command(CLI::App& app) {
     command.callback([given] {
         if (std::filesystem::exists(given->output))
             refuse_overwriting_input(given->output, files_behind(given->data.paths));
+        refuse_replacing_other_than_model(given->output);
         AtomicFile file(given->output);
         const Model model = learn(given->data.source(), given->options);
         model.write([&](std::string_view bytes) { file.write(bytes); });
         file.commit();
         clear_progress_bar();
+        if (model.classes().empty()) {
+            given->data.options.warn(
+                "no pattern has a class, so the model can match but not classify; "
+                "for classes by folder, give the folder above theirs");
+        }
         write_standard_output(model_summary_text(model, given->format));
     });
 }

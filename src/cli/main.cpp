@@ -29,13 +29,20 @@ void add_threads_option(CLI::App& parent, std::optional<tbb::global_control>& li
     }
 }
 
+// Left to itself, CLI11 answers a mistyped command with "A subcommand is required".
+std::string usage_failure(const CLI::App* command, const CLI::Error& error) {
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+    const std::vector<std::string> unread = command->remaining();
+    const bool is_mistyped = command->get_require_subcommand_min() > 0 && !unread.empty();
+    return printable(is_mistyped ? fmt::format(R"("{}" is not a command)", unread.front()) : error.what()) +
+           "\nRun with --help for more information.\n";
+}
+
 int run(int argc, char** argv) {
     CLI::App app("Claret classifies and matches relational patterns (attributed graphs).", "claret");
     app.set_version_flag("--version", "claret " CLARET_VERSION);
     app.require_subcommand(1);
-    app.failure_message([](const CLI::App*, const CLI::Error& error) {
-        return printable(error.what()) + "\nRun with --help for more information.\n";
-    });
+    app.failure_message(usage_failure);
     add_learn_command(app);
     add_classify_command(app);
     add_match_command(app);

@@ -157,7 +157,11 @@ void add_maxent_command(CLI::App& app) {
     const auto given = std::make_shared<MaxentArguments>();
     CLI::App* command = app.add_subcommand("maxent", "Fit a maximum entropy model and induce features");
     const auto file = [&](const char* name, std::string& path, const char* help) {
-        return command->add_option(name, path, help)->type_name("FILE");
+        // An empty name, as from an unset shell variable, would pass for an option that was not given.
+        const auto refuse_empty = [](const std::string& word) {
+            return std::string(word.empty() ? "the file name is empty" : "");
+        };
+        return command->add_option(name, path, help)->check(refuse_empty)->type_name("FILE");
     };
     const auto setting = [&](const char* name, const char* type, auto member, auto parse, const char* help) {
         const auto record = [=](const std::string& word) {

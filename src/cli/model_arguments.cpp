@@ -4,6 +4,7 @@
 
 #include "claret/error.hpp"
 #include "cli/progress_bar.hpp"
+#include "formats/file_kinds.hpp"
 
 namespace claret::cli {
 namespace {
@@ -19,6 +20,15 @@ CLI::Option* add_list_option(CLI::App& command, const std::string& name, const s
         ->allow_extra_args(false);
 }
 
+bool has_content(const std::filesystem::path& path) {
+    return std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path);
+}
+
+[[noreturn]] void refuse_output(const std::filesystem::path& output, std::string_view cause) {
+    throw UsageError(
+        fmt::format("{}: {}; choose another output, or delete it first", output.string(), cause));
+}
+
 }  // namespace
 
 void add_learn_options(CLI::App& command, LearnOptions& options) {
@@ -27,9 +37,7 @@ void add_learn_options(CLI::App& command, LearnOptions& options) {
         options.rule = name == "sum" ? Rule::sum : name == "weighted" ? Rule::weighted : Rule::automatic;
     };
     const auto set_invariance = [&options](const std::vector<std::string>& motions) {
-        const auto has = [&](std::string_view motion) {
-            return std::ranges::find(motions, motion) != motions.end();
-        };
+        const auto has = [&](std::string_view motion) { return std::ranges::contains(motions, motion); };
         options.invariant = {has("rotation"), has("scale"), has("mirror")};
     };
     const auto set_ignored = [&options](const std::vector<std::string>& names) { options.ignore = names; };
@@ -82,6 +90,18 @@ void add_top_option(CLI::App& command, std::size_t& top) {
 
 bool names_a_model(const std::filesystem::path& path) {
     return Model::is_model_file(path) || path.extension() == ".claret";
+}
+
+void refuse_replacing_data(const std::filesystem::path& output) {
+    if (!has_content(output)) return;
+    if (Model::is_model_file(output)) refuse_output(output, "it holds a model");
+    if (kind_by_name(output) != FileKind::other || format_ending(output) == ".xml")
+        refuse_output(output, "it seems to hold patterns");
+}
+
+void refuse_replacing_other_than_model(const std::filesystem::path& output) {
+    if (has_content(output) && !names_a_model(output))
+        refuse_output(output, "it holds something other than a model");
 }
 
 Model open_classifier(const std::filesystem::path& path) {

@@ -21,6 +21,13 @@ void add_top_option(CLI::App& command, std::size_t& top);
 /// By its first bytes or, so that a damaged one is reported as such, by its ending.
 bool names_a_model(const std::filesystem::path& path);
 
+/// Throws UsageError if `output` is a model or a file of patterns, as when an option's own file name was
+/// forgotten.
+void refuse_replacing_data(const std::filesystem::path& output);
+
+/// Throws UsageError if a model would replace a file of another kind, as with `-o *.jsonl`.
+void refuse_replacing_other_than_model(const std::filesystem::path& output);
+
 /// A MODEL argument of a command that needs classes.
 Model open_classifier(const std::filesystem::path& path);
 

@@ -52,9 +52,12 @@ std::map<std::string, double> net_precisions(const std::vector<std::string>& set
     std::map<std::string, double> precisions;
     for (const auto& setting : settings) {
         const std::size_t equals = setting.rfind('=');
-        const auto number = net::parse_number(setting.substr(equals + 1));
-        if (equals == std::string::npos || !number) {
-            throw UsageError(fmt::format("--precision takes COLUMN=NUMBER, not '{}'", setting));
+        const std::string value = setting.substr(equals + 1);
+        const auto number = net::parse_number(value);
+        // 1,250 would pass for 1250.
+        if (equals == std::string::npos || !number || value.contains(',')) {
+            throw UsageError(
+                fmt::format("--precision takes COLUMN=NUMBER, with a decimal point, not '{}'", setting));
         }
         precisions[setting.substr(0, equals)] = number->value;
     }
@@ -88,6 +91,13 @@ net::Table read_net_table(const NetArguments& arguments) {
     return net::read_table(arguments.data, format);
 }
 
+net::Network read_queried_network(const NetArguments& arguments) {
+    if (arguments.network == "-" && arguments.data == "-") {
+        throw UsageError("the network and the table cannot both be standard input");
+    }
+    return net::read_network(arguments.network);
+}
+
 // The library's messages about a network's columns cannot name its file.
 template <class Query>
 auto query_net(const NetArguments& arguments, const Query& query) {
@@ -114,7 +124,7 @@ void run_net_learn(const NetArguments& arguments) {
 void run_net_score(const NetArguments& arguments) {
     const bool json = net_choice("--format", arguments.format, {"text", "json"}) == 1;
     const net::ScoreOptions options{net_column_names(arguments.columns), progress_bar()};
-    const net::Network network = net::read_network(arguments.network);
+    const net::Network network = read_queried_network(arguments);
     const net::Table table = read_net_table(arguments);
     const net::Score score = query_net(arguments, [&] { return net::score(network, table, options); });
     const char* layout = json ? "{{\"rows\": {}, \"mean_nats\": {}, \"model_nats\": {}}}\n"
@@ -124,7 +134,7 @@ void run_net_score(const NetArguments& arguments) {
 }
 
 void run_net_predict(const NetArguments& arguments) {
-    const net::Network network = net::read_network(arguments.network);
+    const net::Network network = read_queried_network(arguments);
     const net::Table table = read_net_table(arguments);
     const net::Predictions predictions =
         query_net(arguments, [&] { return net::predict(network, table, arguments.target, progress_bar()); });

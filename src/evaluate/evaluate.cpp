@@ -16,7 +16,7 @@ void require_class(const Pattern& pattern) {
 }
 
 bool has_class(const Pattern& pattern, const std::string& name) {
-    return std::ranges::find(pattern.classes, name) != pattern.classes.end();
+    return std::ranges::contains(pattern.classes, name);
 }
 
 class Scorer {
@@ -61,6 +61,10 @@ private:
         const int right = has_class(pattern, predicted) ? 1 : 0;
         const double confidence = answer.probabilities[best], loss = loss_of(model, pattern, answer);
         ++totals_.patterns;
+        const auto is_learned = [&](const std::string& name) {
+            return std::ranges::binary_search(model.classes(), name);
+        };
+        totals_.of_unlearned_classes += std::ranges::any_of(pattern.classes, is_learned) ? 0 : 1;
         totals_.accuracy += right;
         totals_.log_loss += loss;
         totals_.match_agreement += has_class(*answer.matches.front().pattern, predicted) ? 1 : 0;
@@ -100,8 +104,8 @@ Evaluation cross_validate(std::span<const Pattern> patterns, std::size_t folds, 
         throw InputError(fmt::format("{} patterns are too few for {} folds", patterns.size(), folds));
     std::ranges::for_each(patterns, require_class);
     std::vector<std::uint32_t> order = Random(options.seed, 0).permutation(patterns.size());
-    std::ranges::stable_sort(
-        order, {}, [&](std::uint32_t index) -> const auto& { return patterns[index].classes; });
+    std::ranges::stable_sort(order, {},
+                             [&](std::uint32_t index) -> const auto& { return patterns[index].classes; });
 
     Scorer scorer;
     for (std::size_t fold = 0; fold < folds; ++fold) {

@@ -22,7 +22,7 @@ std::vector<std::uint32_t> ChainLocator::chains_in_node(std::uint32_t node) cons
     std::vector<std::uint32_t> held;
     if (std::ranges::binary_search(partitions_.roots(), node)) {
         held.resize(chains_.part_count());
-        std::iota(held.begin(), held.end(), 0);
+        std::ranges::iota(held, 0);
         return held;
     }
     const auto is_parent = [node](const Node& other) {

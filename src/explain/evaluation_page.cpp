@@ -5,6 +5,7 @@
 
 #include "explain/markup.hpp"
 #include "explain/page.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -30,7 +31,10 @@ std::string matrix_cell(const Evaluation& evaluation, const std::string& truth, 
 }
 
 std::string confusion_matrix(const Evaluation& evaluation) {
-    const auto& classes = evaluation.classes;
+    std::vector<std::pair<std::string, ClassFigures>> classes(evaluation.classes.begin(),
+                                                              evaluation.classes.end());
+    std::ranges::stable_sort(classes, is_naturally_before,
+                             [](const auto& each) -> const auto& { return each.first; });
     if (classes.size() > most_matrix_classes)
         return fmt::format(R"(<p class="notice">A matrix is drawn for up to {} classes.</p>)",
                            most_matrix_classes);
@@ -84,8 +88,9 @@ std::string evaluation_html(const Evaluation& evaluation, YAxis y_axis) {
     std::size_t number = 0;
     for (const Mistake& mistake : evaluation.worst_mistakes) {
         if (body.size() >= full_page_bytes) break;
-        body += card_section(mistake.pattern, ++number,
-                             answer_card(mistake.pattern, mistake.answer, mistake.model_classes, y_axis));
+        const Pattern& pattern = mistake.pattern;
+        body += card_section(escaped(pattern.name.empty() ? pattern.origin : pattern.name), ++number,
+                             answer_card(pattern, mistake.answer, mistake.model_classes, y_axis));
     }
     return html_document("Claret: evaluation", body + "</div>");
 }

@@ -13,7 +13,7 @@ namespace {
 /// A pattern in which a table of reasons shows and counts each partition's chains.
 class Witness {
 public:
-    Witness(const Model& model, const Pattern& pattern, std::string heading, std::uint32_t Reason::*count,
+    Witness(const Model& model, const Pattern& pattern, std::string heading, std::uint32_t Reason::* count,
             YAxis y_axis)
         : heading_(std::move(heading)), count_(count), thumbnail_(pattern, y_axis, 68) {
         if (thumbnail_.is_drawn()) locator_.emplace(model.parts(), pattern);
@@ -33,14 +33,14 @@ public:
 
 private:
     std::string heading_;
-    std::uint32_t Reason::*count_;
+    std::uint32_t Reason::* count_;
     Thumbnail thumbnail_;
     std::optional<ChainLocator> locator_;
 };
 
 std::string reasons_column(const Reasons& side, std::span<const Witness> witnesses, std::string_view style,
                            std::string_view heading) {
-    constexpr std::size_t most_bytes = 400;
+    constexpr std::size_t most_bytes = 2'000;
     std::string rows;
     if (witnesses.size() > 1 && side.partitions > 0) {
         for (const Witness& witness : witnesses)
@@ -62,7 +62,7 @@ std::string reasons_columns(const Model& model, const Pattern& unknown, const Ex
                             YAxis y_axis) {
     std::vector<Witness> witnesses{{model, unknown, "here", &Reason::chains, y_axis}};
     const auto add_witness = [&](const Pattern* learned, std::string_view role,
-                                 std::uint32_t Reason::*count) {
+                                 std::uint32_t Reason::* count) {
         if (learned == nullptr) return std::string();
         witnesses.emplace_back(model, *learned, escaped(learned->name.empty() ? role : learned->name, 24),
                                count, y_axis);
@@ -77,11 +77,21 @@ std::string reasons_columns(const Model& model, const Pattern& unknown, const Ex
                           rival.empty() ? "Against" : "Against, and for " + rival);
 }
 
+void check_drawable(const ExplainOptions& options) {
+    if (options.top > max_drawn_matches)
+        throw UsageError(fmt::format("a picture has at most {} matches", max_drawn_matches));
+}
+
 }  // namespace
 
+std::string explanation_svg(const Model& model, const Pattern& unknown, const ExplainOptions& options) {
+    check_drawable(options);
+    return matches_svg(unknown, explain(model, {&unknown, 1}, options).front().answer.matches,
+                       options.y_axis);
+}
+
 Page explanation_page(const Model& model, const PatternSource& source, const ExplainOptions& options) {
-    if (options.top > max_drawn_matches)
-        throw UsageError(fmt::format("a page draws at most {} matches for each pattern", max_drawn_matches));
+    check_drawable(options);
     const auto make_cards = [&](std::span<const Pattern> patterns) {
         const std::vector<Explanation> explanations = explain(model, patterns, {.top = options.top});
         std::vector<Card> cards(patterns.size());
@@ -94,11 +104,14 @@ Page explanation_page(const Model& model, const PatternSource& source, const Exp
         return cards;
     };
     const std::string introduction = fmt::format(
-        "Each unknown pattern (on grey) stands beside its best matches among {}. Mapped parts share a "
+        "Each unknown pattern (on grey) stands beside its best matches among {}. {} Mapped parts share a "
         "colour; point at one to see its counterparts and attributes. Beneath are the kinds of chain that "
         "spoke most for and against the answer: where they lie, how many there are, and what they add to "
         "the log odds.",
-        counted(model.size(), "learned pattern"));
+        counted(model.size(), "learned pattern"),
+        model.classes().empty() ? "Matches are in order of their probability p."
+                                : "Matches are in order of their probability p times that of their class, so "
+                                  "the first need not be the most similar.");
     return page_of_cards("Claret: matches", introduction, source, options, make_cards);
 }
 

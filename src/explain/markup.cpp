@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 
-#include "formats/json_tree.hpp"
 #include "support/text.hpp"
 
 namespace claret {
@@ -33,12 +32,7 @@ std::string class_list(const Pattern& pattern) {
 }
 
 std::string learned_name(const Pattern& learned, std::size_t index) {
-    return learned.name.empty() ? fmt::format("learned pattern {}", index + 1) : learned.name;
-}
-
-std::string plain_id(const Pattern& pattern, std::uint32_t part) {
-    const std::string& id = pattern.ids()[part];
-    return id.starts_with('"') ? std::string(JsonTree({id, 1}, "an id").root().text()) : id;
+    return learned.name.empty() ? fmt::format("learned pattern {}", index) : learned.name;
 }
 
 }  // namespace claret

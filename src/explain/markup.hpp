@@ -19,10 +19,7 @@ std::string counted(std::size_t count, std::string_view noun);
 /// The pattern's classes, separated by commas. Not escaped.
 std::string class_list(const Pattern& pattern);
 
-/// A learned pattern's name, or its place in the model if it has none. Not escaped.
+/// A learned pattern's name, or its index in the model if it has none. Not escaped.
 std::string learned_name(const Pattern& learned, std::size_t index);
-
-/// The id without the quotes of JSON. Not escaped.
-std::string plain_id(const Pattern& pattern, std::uint32_t part);
 
 }  // namespace claret

@@ -6,8 +6,11 @@
 #include <stdexcept>
 
 #include "claret/explain.hpp"
+#include "explain/colours.hpp"
+#include "explain/label_attribute.hpp"
 #include "explain/markup.hpp"
 #include "explain/panel.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -22,10 +25,10 @@ constexpr std::string_view unmapped_outline = R"(stroke="#d92b2b" stroke-width="
 /// One side of a match: for each of its parts, the pair that holds it or nullptr.
 struct Side {
     const Pattern& pattern;
-    std::uint32_t PartPair::*own;
+    std::uint32_t PartPair::* own;
     std::vector<const PartPair*> pairs;
 
-    Side(const Pattern& of, std::uint32_t PartPair::*member, std::span<const PartPair> mapping)
+    Side(const Pattern& of, std::uint32_t PartPair::* member, std::span<const PartPair> mapping)
         : pattern(of), own(member), pairs(of.part_count()) {
         for (const PartPair& pair : mapping) {
             if (pair.*own >= pairs.size()) throw std::invalid_argument("the match is of another pattern");
@@ -58,7 +61,7 @@ std::vector<std::string> rainbow(const Panel& panel, std::size_t parts) {
     const Bounds bounds = Bounds::of(places);
     const int along = bounds.size.x >= bounds.size.y ? 0 : 1, across = 1 - along;
     std::vector<std::uint32_t> order(parts);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t part) { return places[part][along]; });
     std::vector<std::string> colours(parts);
     for (std::size_t rank = 0; rank < parts; ++rank) {
@@ -72,11 +75,18 @@ std::vector<std::string> rainbow(const Panel& panel, std::size_t parts) {
 std::vector<std::string> pair_marks(const Pattern& unknown) {
     std::vector<std::string> marks(unknown.part_count());
     if (marks.size() > most_numbered_parts) return marks;
-    for (std::uint32_t part = 0; part < marks.size(); ++part) marks[part] = plain_id(unknown, part);
+    for (std::uint32_t part = 0; part < marks.size(); ++part)
+        marks[part] = without_json_quotes(unknown.ids()[part]);
     if (std::ranges::any_of(marks, [](const std::string& id) { return id.size() > 2; })) {
         for (std::size_t part = 0; part < marks.size(); ++part) marks[part] = std::to_string(part + 1);
     }
     return marks;
+}
+
+std::optional<std::string> common_label(const Pattern& unknown, std::span<const Match> matches) {
+    std::vector patterns{&unknown};
+    for (const Match& match : matches) patterns.push_back(match.pattern.get());
+    return label_attribute(patterns);
 }
 
 class MatchPicture {
@@ -88,7 +98,8 @@ public:
           columns_(std::min(matches.size() + 1, most_columns)),
           places_(lay_out(unknown, y_axis)),
           cell_height_(caption_height + 2 * cell_margin + drawing_height()),
-          panel_(unknown, places_, frame(0)),
+          label_(common_label(unknown, matches)),
+          panel_(unknown, places_, frame(0), label_),
           colours_(rainbow(panel_, unknown.part_count())),
           marks_(pair_marks(unknown)),
           groups_(unknown.part_count()) {}
@@ -135,7 +146,8 @@ private:
         if (pair == nullptr) return {"#fff", unmapped_outline, "", " is not mapped"};
         return {colours_[pair->unknown], pair->confirmed ? confirmed_outline : likely_outline,
                 marks_[pair->unknown],
-                fmt::format(" maps to {} ({})", escaped(plain_id(other.pattern, pair->*other.own)),
+                fmt::format(" maps to {} ({})",
+                            escaped(without_json_quotes(other.pattern.ids()[pair->*other.own])),
                             pair->confirmed ? "confirmed" : "likely")};
     }
 
@@ -171,7 +183,7 @@ private:
         for (const PartPair& pair : match.mapping) {
             if (panel_.is_drawn()) guide[pair.learned] = places_[pair.unknown];
         }
-        const Panel panel(learned, lay_out(learned, y_axis_, guide), frame(index + 1));
+        const Panel panel(learned, lay_out(learned, y_axis_, guide), frame(index + 1), label_);
         draw_caption(index + 1, escaped(learned_name(learned, match.index), 32),
                      fmt::format("{}similarity {:.2f} · p {}",
                                  learned.classes.empty() ? "" : escaped(class_list(learned), 20) + " · ",
@@ -202,6 +214,7 @@ private:
     std::size_t columns_;
     std::vector<Point> places_;
     double cell_height_;
+    std::optional<std::string> label_;
     Panel panel_;
     std::vector<std::string> colours_, marks_;
     std::vector<std::string> groups_;  // each unknown part with all its counterparts

@@ -46,14 +46,10 @@ figure { margin: 0; width: 168px; text-align: center }
 .matrix.large { font-size: 8px; line-height: 1 } .matrix.large :is(td, th) { min-width: 9px; padding: 0 }
 )";
 
-std::string pattern_name(const Pattern& pattern, std::size_t number) {
-    return pattern.name.empty() ? fmt::format("pattern {}", number) : escaped(pattern.name);
-}
-
 std::string probability_bars(const Answer& answer, std::span<const std::string> classes) {
     constexpr std::size_t least_shown = 3, most_shown = 8;
     std::vector<std::size_t> order(classes.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return answer.probabilities[i]; });
     std::string bars;
     for (std::size_t rank = 0; rank < std::min(order.size(), most_shown); ++rank) {
@@ -83,10 +79,9 @@ std::string html_document(std::string_view title, std::string_view body) {
                        title, style_sheet, body);
 }
 
-std::string card_section(const Pattern& pattern, std::size_t number, const Card& card) {
+std::string card_section(std::string_view name, std::size_t number, const Card& card) {
     return fmt::format("<section id=\"p{}\"><h2{}><bdi>{}</bdi> {}</h2>\n{}</section>\n", number,
-                       card.wrong ? R"( class="wrong")" : "", pattern_name(pattern, number), card.verdict,
-                       card.body);
+                       card.wrong ? R"( class="wrong")" : "", name, card.verdict, card.body);
 }
 
 Page page_of_cards(std::string_view title, std::string_view introduction, const PatternSource& source,
@@ -102,10 +97,12 @@ Page page_of_cards(std::string_view title, std::string_view introduction, const 
             const auto patterns = batch.first(std::min({batch.size(), room(), cards_at_once}));
             const std::vector<Card> cards = make_cards(patterns);
             for (std::size_t i = 0; i < cards.size() && room() > 0; ++i) {
-                sections += card_section(patterns[i], ++page.shown, cards[i]);
+                // From 0, as the answers to a list of patterns are indexed.
+                const std::string name = patterns[i].name.empty() ? fmt::format("pattern {}", page.shown)
+                                                                  : escaped(patterns[i].name);
+                sections += card_section(name, ++page.shown, cards[i]);
                 contents += fmt::format("<a href=\"#p{}\"{}><bdi>{}</bdi> {}</a>\n", page.shown,
-                                        cards[i].wrong ? R"( class="wrong")" : "",
-                                        pattern_name(patterns[i], page.shown), cards[i].verdict);
+                                        cards[i].wrong ? R"( class="wrong")" : "", name, cards[i].verdict);
             }
             batch = batch.subspan(patterns.size());
             if (options.progress) options.progress("patterns drawn:", page.shown, 0);

@@ -18,8 +18,8 @@ struct Card {
 
 std::string html_document(std::string_view title, std::string_view body);
 
-/// `number` counts from 1, and names the section for links.
-std::string card_section(const Pattern& pattern, std::size_t number, const Card& card);
+/// `number` names the section for links.
+std::string card_section(std::string_view name, std::size_t number, const Card& card);
 
 /// A card for each pattern until the page is full, after a list of contents.
 Page page_of_cards(std::string_view title, std::string_view introduction, const PatternSource& source,

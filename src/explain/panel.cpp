@@ -6,6 +6,7 @@
 #include <map>
 
 #include "explain/markup.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -28,12 +29,10 @@ double radius_for(std::span<const Point> places) {
     return std::max(0.36 * gaps[gaps.size() / 2], least);
 }
 
-/// The first category whose values all fit on a part, as chemical elements do.
-std::optional<std::size_t> short_category(const std::vector<Attribute>& attributes) {
-    const auto found = std::ranges::find_if(attributes, [](const Attribute& attribute) {
-        return !attribute.is_numeric() && std::ranges::all_of(attribute.cells, [](const auto& cell) {
-            return category_of(cell.value).size() <= 2;
-        });
+std::optional<std::size_t> index_of_category(const std::vector<Attribute>& attributes,
+                                             const std::optional<std::string>& name) {
+    const auto found = std::ranges::find_if(attributes, [&](const Attribute& attribute) {
+        return attribute.name == name && !attribute.is_numeric();
     });
     return found == attributes.end() ? std::nullopt : std::optional<std::size_t>(found - attributes.begin());
 }
@@ -48,12 +47,13 @@ Point direction_of(const Point& offset) {
 
 }  // namespace
 
-Panel::Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame)
+Panel::Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame,
+             const std::optional<std::string>& label)
     : pattern_(pattern),
       frame_(frame),
       places_(fitted(std::move(places), frame)),
       values_(pattern.part_attributes()),
-      label_attribute_(short_category(pattern.part_attributes())) {
+      label_attribute_(index_of_category(pattern.part_attributes(), label)) {
     if (!is_drawn()) return;
     const bool labelled = label_attribute_ || places_.size() <= most_numbered_parts;
     radius_ = std::min(radius_for(places_), labelled ? greatest_radius : legible_radius);
@@ -123,7 +123,8 @@ std::string Panel::part(std::uint32_t part, const PartLook& look) const {
     const Point at = places_[part];
     std::string elements = fmt::format(
         R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}" {}><title>{}{}{}</title></circle>)", at.x,
-        at.y, radius_, look.fill, look.outline, escaped(plain_id(pattern_, part)), look.note, tooltip(part));
+        at.y, radius_, look.fill, look.outline, escaped(without_json_quotes(pattern_.ids()[part])), look.note,
+        tooltip(part));
     std::string_view label = label_attribute_ ? std::string_view() : look.mark;
     for (const auto& entry : values_.of(part)) {
         if (entry.attribute == label_attribute_) label = category_of(*entry.value);
@@ -133,10 +134,6 @@ std::string Panel::part(std::uint32_t part, const PartLook& look) const {
     return elements + svg_text(at + Point{0, 0.35 * size},
                                fmt::format(R"(font-size="{:.1f}" pointer-events="none")", size),
                                escaped(label));
-}
-
-std::string pastel(double along, double across) {
-    return fmt::format("hsl({:.0f},90%,{:.0f}%)", std::lerp(35, 305, along), std::lerp(84, 72, across));
 }
 
 std::string svg_text(const Point& at, std::string_view attributes, std::string_view text) {

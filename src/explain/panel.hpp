@@ -17,7 +17,7 @@ struct PartLook {
     std::string fill;
     /// SVG attributes of its outline.
     std::string_view outline;
-    /// Written on it if there is room and the parts have no short category to show. Not escaped.
+    /// Written on it if there is room and the parts have no label to show. Not escaped.
     std::string mark{};
     /// Added to its tooltip. Escaped.
     std::string note{};
@@ -26,7 +26,9 @@ struct PartLook {
 /// One pattern, fitted into a rectangle of a picture. Its methods give SVG elements.
 class Panel {
 public:
-    Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame);
+    /// `label` names the attribute to write on the parts.
+    Panel(const Pattern& pattern, std::vector<Point> places, const Bounds& frame,
+          const std::optional<std::string>& label);
 
     /// False for a pattern that is empty or too large.
     bool is_drawn() const { return !places_.empty(); }
@@ -51,10 +53,6 @@ private:
     ValuesByOwner values_;
     std::optional<std::size_t> label_attribute_;
 };
-
-/// A light colour that keeps dark text legible. `along` picks the hue, never red, and `across` the shade.
-/// Both run from 0 to 1.
-std::string pastel(double along, double across = 0.5);
 
 /// Centred text. `text` is already escaped.
 std::string svg_text(const Point& at, std::string_view attributes, std::string_view text);

@@ -39,9 +39,8 @@ std::vector<Reason> weigh_classes(const ModelParts& model, std::span<const Count
     for (int block = 0; block < 2; ++block) {
         const double scale = slope * blocks.scales[block];
         for (const auto [partition, chains] : blocks.counts[block]) {
-            const std::uint32_t first = layout.first_rows[partition], end = layout.first_rows[partition + 1];
-            if (first == end) continue;
-            const std::size_t row = std::min(first + strength(chains) - weakest, end - 1);
+            if (!layout.has_rows(partition)) continue;
+            const std::size_t row = layout.row_for(partition, strength(chains));
             reasons.push_back(
                 {.partition = partition,
                  .weight = scale * (model.weights().weight(row, best) - model.weights().weight(row, second)),
@@ -56,15 +55,9 @@ std::optional<std::uint32_t> best_pattern(const ModelParts& model, Search& searc
                                           const std::function<bool(std::uint32_t label)>& wanted) {
     std::vector<double> bonuses(model.settings.labels.sets.size());
     for (std::uint32_t label = 0; label < bonuses.size(); ++label)
-        bonuses[label] = wanted(label) ? 0 : -1e100;
-    if (std::ranges::find(bonuses, 0) == bonuses.end()) return {};
-    // Copies of the unknown pattern come first, whatever their bonus.
-    for (std::size_t count = 1; count < 2 * model.store.size(); count *= 2) {
-        for (const Search::Candidate& candidate : search.best(count, bonuses)) {
-            if (wanted(model.database().labels()[candidate.pattern])) return candidate.pattern;
-        }
-    }
-    return {};
+        bonuses[label] = wanted(label) ? 0 : Search::barred;
+    const std::vector<Search::Candidate> best = search.best(1, bonuses);
+    return best.empty() ? std::nullopt : std::optional(best.front().pattern);
 }
 
 /// The two learned patterns to compare. Sets the rival class too.
@@ -90,14 +83,14 @@ std::vector<Reason> weigh_patterns(const ModelParts& model, const Footprint& unk
                                    Explanation& explanation) {
     const Cost& cost = model.settings.cost;
     std::map<std::uint32_t, Reason> by_partition;
-    const auto add_counts = [&](std::span<const Count> counts, std::uint32_t Reason::*whose) {
+    const auto add_counts = [&](std::span<const Count> counts, std::uint32_t Reason::* whose) {
         for (const auto [partition, chains] : counts) by_partition[partition].*whose = chains;
         return cost.mass(chains_by_extensions(counts, model.partitions));
     };
     const double own_mass = add_counts(unknown.counts, &Reason::chains);
     // Returns what one missing chain costs in a match with that pattern.
     const auto add_pattern = [&](std::optional<std::uint32_t> index, std::shared_ptr<const Pattern>& pattern,
-                                 std::uint32_t Reason::*whose) {
+                                 std::uint32_t Reason::* whose) {
         double pair_mass = own_mass;
         if (index) {
             const std::shared_ptr<const Traced> traced = model.database().traced(*index);

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <map>
 #include <string>
 
 #include "claret/explain.hpp"
+#include "explain/colours.hpp"
 #include "explain/thumbnail.hpp"
 
 namespace claret {
@@ -18,8 +17,8 @@ struct LabelUse {
     std::size_t occurrences = 0;
     double hue = 0;
 
-    std::string light() const { return fmt::format("hsl({:.0f},90%,70%)", hue); }
-    std::string dark() const { return fmt::format("hsl({:.0f},80%,32%)", hue); }
+    std::string light() const { return hex_colour(hue, 0.9, 0.7); }
+    std::string dark() const { return hex_colour(hue, 0.8, 0.32); }
 };
 
 std::map<std::string, LabelUse> label_uses(std::span<const Occurrence> occurrences);

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "explain/label_attribute.hpp"
 #include "explain/markup.hpp"
 #include "explain/panel.hpp"
 #include "explain/scene.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -101,7 +103,7 @@ Highlight highlight_of(const Pattern& scene, const Occurrence& occurrence) {
 std::string occurrences_svg(const Pattern& scene, std::span<const Occurrence> occurrences, YAxis y_axis) {
     const std::vector<Point> places = lay_out(scene, y_axis);
     const Point size = picture_size(places), margin{scene_margin, scene_margin};
-    const Panel panel(scene, places, {margin, size - margin * 2});
+    const Panel panel(scene, places, {margin, size - margin * 2}, label_attribute(std::array{&scene}));
     const std::string title = "What was found in " + escaped(scene.name);
     if (!panel.is_drawn()) return svg_document(size, title, panel.stand_in());
 
@@ -122,19 +124,19 @@ std::string occurrences_svg(const Pattern& scene, std::span<const Occurrence> oc
             its_places.push_back(panel.places()[unknown]);
             looks[unknown].fill = use.light();
             looks[unknown].note +=
-                fmt::format("\n{} of {}", escaped(plain_id(*occurrence->pattern, learned)),
+                fmt::format("\n{} of {}", escaped(without_json_quotes(occurrence->pattern->ids()[learned])),
                             escaped(learned_name(*occurrence->pattern, occurrence->index)));
         }
         constexpr std::size_t most_bytes = 24;
         const std::string score = occurrence->score < 1 ? fmt::format(" {:.2f}", occurrence->score) : "";
-        const Point at =
-            placer.place(Bounds::of(its_places), 3.6 * (std::min(label.size(), most_bytes) + score.size()));
-        labels += svg_text(
-            at + Point{0, 4},
-            fmt::format(
-                R"(font-size="13" font-weight="bold" fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke")",
-                use.dark()),
-            escaped(label, most_bytes) + score);
+        const double half_width = 3.6 * (std::min(label.size(), most_bytes) + score.size());
+        const Point at = placer.place(Bounds::of(its_places), half_width);
+        labels += fmt::format(
+            R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="16" rx="4" fill="#fff" opacity=".75"/>)",
+            at.x - half_width, at.y - 8, 2 * half_width);
+        labels += svg_text(at + Point{0, 4},
+                           fmt::format(R"(font-size="13" font-weight="bold" fill="{}")", use.dark()),
+                           escaped(label, most_bytes) + score);
     }
     std::string elements = halos + panel.relations("#33333d", false, [](const Relation&) { return true; });
     for (std::uint32_t part = 0; part < looks.size(); ++part) elements += panel.part(part, looks[part]);

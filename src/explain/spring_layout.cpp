@@ -1,4 +1,4 @@
-// GCC 12 takes the optional inside Boost's edge iterators for uninitialised.
+// GCC takes the optional inside Boost's edge iterators for uninitialised.
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 
 #include <algorithm>
@@ -15,8 +15,13 @@ namespace {
 
 using Links = boost::adjacency_list<boost::setS, boost::vecS, boost::undirectedS, boost::no_property,
                                     boost::property<boost::edge_weight_t, double>>;
-using Plane = boost::square_topology<>;
 using Square = std::vector<std::vector<double>>;
+
+/// At every step Boost's layout sums an energy over all pairs of parts, and never reads it. Nothing else
+/// calls `distance`, and with this one the compiler can drop the sum.
+struct Plane : boost::convex_topology<2> {
+    static double distance(const point_type& /*from*/, const point_type& /*to*/) { return 0; }
+};
 
 std::size_t guided_parts(const Guide& guide) {
     return guide.size() - std::count(guide.begin(), guide.end(), std::nullopt);

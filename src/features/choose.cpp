@@ -80,7 +80,7 @@ std::vector<std::uint32_t> simplest_first(const Partitions& partitions) {
                   2 + steps_per_depth * depth);
     }
     std::vector<std::uint32_t> order(partitions.size() - 1);
-    std::iota(order.begin(), order.end(), 1);
+    std::ranges::iota(order, 1);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t partition) { return steps[partition]; });
     return order;
 }

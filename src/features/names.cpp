@@ -12,9 +12,8 @@ std::string escaped_name(std::string_view text, std::string_view also) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
         const bool would_be_trimmed = c == ' ' && (i == 0 || i + 1 == text.size());
-        const bool is_plain = !would_be_trimmed && !(c == '!' && i == 0) &&
-                              reserved.find(c) == std::string_view::npos &&
-                              also.find(c) == std::string_view::npos;
+        const bool is_plain =
+            !would_be_trimmed && !(c == '!' && i == 0) && !reserved.contains(c) && !also.contains(c);
         name += is_plain ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<int>(c));
     }
     return printable(name);

@@ -17,8 +17,8 @@ public:
 
     std::span<const std::uint64_t> signatures(int depth) const { return signatures_[depth]; }
 
-    /// The part and its surroundings as a tree, as far towards `depth` as fits on a line. Parts with the same
-    /// signature get the same words.
+    /// The part and its surroundings as a tree, as far towards `depth` as fits on a line, and then what they
+    /// all share. Parts with the same signature get the same words.
     std::string of(std::uint32_t part, int depth);
 
 private:
@@ -29,15 +29,22 @@ private:
     /// Links that look the same from a part, to some depth.
     struct Branch {
         Link link;
-        std::string words;
         std::size_t count;
+    };
+    /// The values that all parts of a neighbourhood have, and all its relations. NaN where they differ.
+    struct Shared {
+        std::vector<double> of_parts{}, of_relations{};
     };
 
     void list_links();
-    std::string label_words(std::uint32_t part, bool bracketed) const;
+    const Shared& shared_within(std::uint32_t part, int depth);
+    /// These leave out what is `shared`.
+    std::string label_words(std::uint32_t part, const Shared& shared, bool bracketed) const;
+    std::string link_words(std::uint32_t part, const Link& link, const Shared& shared) const;
     const std::vector<Branch>& branches(std::uint32_t part, int depth);
     /// `way_back` is the link over which the part was reached, which is not followed again.
-    void append_branches(std::uint32_t part, int depth, const Link* way_back, std::string& words);
+    void append_branches(std::uint32_t part, int depth, const Link* way_back, const Shared& shared,
+                         std::string& words);
 
     const Graph& graph_;
     const Schema& schema_;
@@ -46,6 +53,7 @@ private:
     std::vector<std::vector<std::uint64_t>> signatures_;
     std::vector<std::vector<Link>> links_;
     std::map<std::pair<std::uint32_t, int>, std::vector<Branch>> branches_;  // a hub is sorted only once
+    std::map<std::pair<std::uint32_t, int>, Shared> shared_;
 };
 
 }  // namespace claret

@@ -98,8 +98,7 @@ private:
     }
 
     template <class Take>
-    void for_each_row(
-        const Take& take, const std::function<void()>& after_round = [] {}) {
+    void for_each_row(const Take& take, const std::function<void()>& after_round = [] {}) {
         constexpr std::size_t counts_per_round = std::size_t{1} << 22U;
         const std::size_t round = 1 + counts_per_round / (features_.size() + 1);
         source_([&](std::span<Pattern> batch) {

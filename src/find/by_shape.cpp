@@ -7,7 +7,6 @@ namespace claret::find {
 namespace {
 
 constexpr std::size_t most_anchors = 6;
-constexpr std::int64_t looks_per_search = 20'000'000, looks_per_scene_part = 20'000;
 
 void add_span(std::vector<Span>& spans, const SearchGraph& graph, std::uint32_t from, std::uint32_t to) {
     const Point offset = graph.points()[to] - graph.points()[from];
@@ -70,6 +69,7 @@ public:
     ShapeSearch(const Agreement& agreement, const PointTree& tree, const ShapeTolerance& tolerance)
         : learned_(agreement.learned),
           scene_(agreement.scene),
+          effort_(agreement.effort),
           tolerance_(tolerance),
           fitter_(agreement, tree, tolerance) {}
 
@@ -83,13 +83,11 @@ public:
                 const double longest = tolerance_.allowed(HUGE_VAL) * (anchors[i].length + reach);
                 for (auto span = std::ranges::lower_bound(spans, shortest, {}, &Span::length);
                      span != spans.end() && span->length <= longest; ++span) {
-                    found.truncated =
-                        fitter_.steps() > looks_per_search + looks_per_scene_part * scene_.size();
-                    if (found.truncated) return;
+                    if (effort_.is_spent()) return;
                     if (tried[i].contains(std::uint64_t{span->from} << 32U | span->to)) continue;
-                    const std::size_t known = found.list.size();
+                    const std::size_t known = found.size();
                     lay(anchors[i], *span, reflection, reach);
-                    for (const Overlay& overlay : std::span(found.list).subspan(known)) {
+                    for (const Overlay& overlay : std::span(found).subspan(known)) {
                         const Images& images = overlay.candidate.place.images;
                         for (std::size_t later = i + 1; later < anchors.size(); ++later)
                             tried[later].insert(std::uint64_t{images[anchors[later].from]} << 32U |
@@ -100,7 +98,7 @@ public:
         }
     }
 
-    Overlays found;
+    std::vector<Overlay> found;
 
 private:
     void lay(const Span& anchor, const Span& span, Motion motion, double reach) {
@@ -112,7 +110,7 @@ private:
         if (dot(slip, slip) > reach * reach) return;
         // In space, two parts leave the spin about their axis open.
         const int spins = space.invariance.rotation && space.dimensions == 3 ? 24 : 1;
-        for (int spin = 0; spin < spins; ++spin) {
+        for (int spin = 0; spin < spins && !effort_.is_spent(); ++spin) {
             if (spin > 0)
                 motion.turn(span.heading, std::cos(2 * std::numbers::pi / spins),
                             std::sin(2 * std::numbers::pi / spins));
@@ -120,7 +118,7 @@ private:
             if (!fitter_.is_promising(motion)) continue;
             std::optional<Overlay> overlay = fitter_.fit(motion);
             if (overlay && overlay->candidate.place.score >= tolerance_.least_score)
-                found.list.push_back(std::move(*overlay));
+                found.push_back(std::move(*overlay));
         }
     }
 
@@ -129,6 +127,7 @@ private:
     }
 
     const SearchGraph &learned_, &scene_;
+    const Effort& effort_;
     const ShapeTolerance& tolerance_;
     OverlayFitter fitter_;
 };
@@ -151,7 +150,8 @@ SceneLayout::SceneLayout(const SearchGraph& scene, bool with_neighbours)
     if (with_neighbours) neighbouring = neighbouring_spans(scene, tree, neighbours_per_part);
 }
 
-Overlays overlays_of(const Agreement& agreement, const SceneLayout& layout, const ShapeTolerance& tolerance) {
+std::vector<Overlay> overlays_of(const Agreement& agreement, const SceneLayout& layout,
+                                 const ShapeTolerance& tolerance) {
     const SearchGraph& learned = agreement.learned;
     ShapeSearch search(agreement, layout.tree, tolerance);
     search.run(anchors_among(joined_spans(learned)), layout.joined);

@@ -27,13 +27,12 @@ public:
 /// Whether it has too few relations to start from, and so needs SceneLayout::neighbouring.
 bool starts_from_neighbours(const SearchGraph& learned);
 
-struct Overlays {
-    std::vector<Overlay> list;
-    bool truncated = false;
-};
+/// What one learned pattern may spend on each part of a scene.
+inline constexpr std::int64_t shape_effort_per_part = 1'000'000;
 
 /// Lays some of the pattern's longest relations over each relation of the scene, and keeps the overlays that
-/// reach the least score.
-Overlays overlays_of(const Agreement& agreement, const SceneLayout& layout, const ShapeTolerance& tolerance);
+/// reach the least score. It stops when the agreement's effort is spent.
+std::vector<Overlay> overlays_of(const Agreement& agreement, const SceneLayout& layout,
+                                 const ShapeTolerance& tolerance);
 
 }  // namespace claret::find

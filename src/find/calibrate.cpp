@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t most_sampled_patterns = 2'000, most_probes = 100, most_classmates = 12,
                       fewest_probes = 5;
+/// Thousands of pairs are laid over each other before the first scene is searched.
+constexpr std::int64_t most_effort_per_pair = 30'000'000;
 
 /// How a learned pattern differs from the classmate that explains it best.
 struct Difference {
@@ -24,8 +26,9 @@ Difference difference_from(const SearchGraph& probe, const std::vector<const Sea
     Difference difference;
     double best_gain = -HUGE_VAL;
     for (const SearchGraph* mate : classmates) {
+        Effort effort(std::min(shape_effort_per_part * probe.size(), most_effort_per_pair));
         for (const auto& [candidate, motion] :
-             overlays_of(Agreement(*mate, probe, reach, true), layout, tolerance).list) {
+             overlays_of(Agreement(*mate, probe, reach, true, effort), layout, tolerance)) {
             if (candidate.gain() <= best_gain) continue;
             best_gain = candidate.gain();
             double squares = 0, count = 0;
@@ -42,7 +45,7 @@ Difference difference_from(const SearchGraph& probe, const std::vector<const Sea
     return difference;
 }
 
-double quantile_of(std::vector<Difference>& differences, double Difference::*field, double share) {
+double quantile_of(std::vector<Difference>& differences, double Difference::* field, double share) {
     std::ranges::sort(differences, {}, field);
     return differences[static_cast<std::size_t>(share * static_cast<double>(differences.size() - 1))].*field;
 }

@@ -57,11 +57,14 @@ private:
     };
 
     void walk(std::uint32_t part, std::uint64_t hash, std::size_t length, ChainMarks& marks) {
+        [[assume(length <= longest_counted_chain)]];
         ++counts_[length * ChainCounts::kinds_per_length + (hash >> 56U)];
         const std::uint64_t mark = std::uint64_t{1} << (hash >> 50U) % 64;
         marks[2 * length + 1] |= marks[2 * length] & mark;
         marks[2 * length] |= mark;
-        if (length == longest_ || (allowance_ -= starts_[part + 1] - starts_[part]) < 0) return;
+        if (length == longest_) return;
+        allowance_ -= starts_[part + 1] - starts_[part];
+        if (allowance_ < 0) return;
         on_chain_[part] = 1;
         for (std::uint32_t i = starts_[part]; i < starts_[part + 1]; ++i) {
             const auto [to, label] = steps_[i];

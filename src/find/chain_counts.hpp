@@ -13,7 +13,6 @@ struct SharedColumns {
     std::vector<std::uint32_t> of_parts, of_relations;
 
     SharedColumns(const SearchGraph& learned, const Schema& schema);
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer
     auto operator<=>(const SharedColumns&) const = default;
 };
 

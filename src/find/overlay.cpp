@@ -3,7 +3,7 @@
 namespace claret::find {
 namespace {
 
-constexpr std::size_t most_options = 6, most_neighbours = 12;
+constexpr std::size_t most_options = 6, most_neighbours = 12, effort_per_look = 50;
 
 double squared_gap_to_segment(const Point& point, const Point& from, const Point& to) {
     const Point along = to - from;
@@ -35,7 +35,7 @@ bool OverlayFitter::is_promising(const Motion& motion) {
     double misses_left = (1 - tolerance_.least_score) * learned_.size();
     for (const Point& point : learned_.points()) {
         std::array<PointTree::Neighbour, 1> buffer{};
-        ++steps_;
+        agreement_.effort.spend(effort_per_look);
         if (tree_.find(motion(point), reach, buffer).empty() && --misses_left < 0) return false;
     }
     return true;
@@ -49,8 +49,9 @@ double OverlayFitter::gather_options(const Motion& motion) {
         std::vector<Option>& options = options_[part];
         options.clear();
         std::array<PointTree::Neighbour, most_neighbours> buffer{};
+        agreement_.effort.spend(effort_per_look);
         for (const auto [squared, at] : tree_.find(motion(learned_.points()[part]), reach, buffer)) {
-            ++steps_;
+            agreement_.effort.spend(effort_per_look);
             const Option option{at, (1 - squared / reach) * agreement_.of_parts(part, at)};
             options.insert(std::ranges::upper_bound(options, option.credit, std::greater(), &Option::credit),
                            option);
@@ -63,6 +64,7 @@ double OverlayFitter::gather_options(const Motion& motion) {
 
 double OverlayFitter::earnings(std::uint32_t part) const {
     if (part == no_part || images_[part] == no_part) return 0;
+    agreement_.effort.spend(10 * learned_.links(part).size());
     double sum = credits_[part];
     for (const Link& link : learned_.links(part)) {
         if (images_[link.to] == no_part) continue;
@@ -85,8 +87,8 @@ bool OverlayFitter::improve(std::uint32_t part) {
     };
     bool moved = false;
     for (const Option& option : options_[part]) {
-        if (option.at == images_[part]) continue;
-        steps_ += 1 + static_cast<std::int64_t>(learned_.size() / 32 + learned_.links(part).size() / 4);
+        if (option.at == images_[part] || agreement_.effort.is_spent()) continue;
+        agreement_.effort.spend(effort_per_look + learned_.size() / 2);
         const auto holder = std::ranges::find(images_, option.at);
         const std::uint32_t other = holder == images_.end() ? no_part : holder - images_.begin();
         const Option old{images_[part], credits_[part]},
@@ -114,7 +116,9 @@ void OverlayFitter::assign() {
     }
     std::ranges::sort(pairs);
     for (const auto& [negated, part, at] : pairs) {
-        if (images_[part] != no_part || std::ranges::find(images_, at) != images_.end()) continue;
+        agreement_.effort.spend(effort_per_look + learned_.size() / 2);
+        if (agreement_.effort.is_spent()) return;
+        if (images_[part] != no_part || std::ranges::contains(images_, at)) continue;
         images_[part] = at;
         credits_[part] = -negated;
     }
@@ -138,11 +142,11 @@ Motion OverlayFitter::refitted(const Motion& motion) const {
 double OverlayFitter::detour(std::uint32_t part, const Link& link, double squared_reach) const {
     constexpr double worth = 0.75;
     const std::uint32_t from = images_[part], to = images_[link.to];
+    agreement_.effort.spend(10 * scene_.links(from).size());
     double best = 0;
     for (const Link& first : scene_.links(from)) {
         const Link* second = scene_.link(first.to, to);
-        if (from == to || second == nullptr || std::ranges::find(images_, first.to) != images_.end())
-            continue;
+        if (from == to || second == nullptr || std::ranges::contains(images_, first.to)) continue;
         const std::vector<Point>& points = scene_.points();
         const double closeness =
             1 - squared_gap_to_segment(points[first.to], points[from], points[to]) / squared_reach;
@@ -157,7 +161,7 @@ std::vector<std::uint32_t> OverlayFitter::covered_parts() const {
     std::vector<std::uint32_t> covered;
     for (std::uint32_t part = 0; part < learned_.size(); ++part) {
         for (const Option& option : options_[part]) {
-            if (std::ranges::find(images_, option.at) == images_.end()) covered.push_back(option.at);
+            if (!std::ranges::contains(images_, option.at)) covered.push_back(option.at);
         }
     }
     return covered;
@@ -172,6 +176,7 @@ std::optional<Overlay> OverlayFitter::fit(Motion motion) {
         const double needed = tolerance_.least_score - (round == 0 ? allowance : 0);
         if (gather_options(motion) < needed * learned_.size()) return std::nullopt;
         assign();
+        if (agreement_.effort.is_spent()) return std::nullopt;
         if (images_ == previous || round == most_refits) break;
         previous = images_;
         motion = refitted(motion);

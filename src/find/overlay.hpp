@@ -33,9 +33,6 @@ public:
     bool is_promising(const Motion& motion);
     std::optional<Overlay> fit(Motion motion);
 
-    /// How many parts of the scene have been looked at so far.
-    std::int64_t steps() const { return steps_; }
-
 private:
     struct Option {
         std::uint32_t at;
@@ -59,7 +56,6 @@ private:
     std::vector<std::vector<Option>> options_;
     Images images_;
     std::vector<double> credits_;
-    std::int64_t steps_ = 0;
 };
 
 }  // namespace claret::find

@@ -50,6 +50,7 @@ AttributeReach::AttributeReach(const std::vector<SearchGraph>& learned, const Sc
 }
 
 double Agreement::of_rows(Row wanted, Row held, const std::vector<double>& reach) const {
+    effort.spend(10 + 3 * wanted.size());
     double agreed = 0, asked = 0;
     for (std::size_t column = 0; column < wanted.size(); ++column) {
         if (std::isnan(wanted[column])) continue;
@@ -80,6 +81,7 @@ double Agreement::of_arcs(const Link& link, const Link& held) const {
             pairs.emplace_back(-of_pair(i, j), step, i);
         }
     }
+    effort.spend(100 + 60 * pairs.size() + offered.size() / 64);
     std::ranges::sort(pairs);
     std::vector<bool> placed(wanted.size()), taken(offered.size());
     double sum = 0;

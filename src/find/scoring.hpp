@@ -1,5 +1,6 @@
 #pragma once
 
+#include "find/effort.hpp"
 #include "find/search_graph.hpp"
 
 namespace claret::find {
@@ -17,8 +18,8 @@ struct AttributeReach {
 class Agreement {
 public:
     Agreement(const SearchGraph& learned, const SearchGraph& scene, const AttributeReach& reach,
-              bool by_position)
-        : learned(learned), scene(scene), reach_(reach), floor_(by_position ? 0.5 : 0) {}
+              bool by_position, Effort& effort)
+        : learned(learned), scene(scene), effort(effort), reach_(reach), floor_(by_position ? 0.5 : 0) {}
 
     double of_parts(std::uint32_t part, std::uint32_t at) const {
         return of_rows(learned.part(part), scene.part(at), reach_.of_parts);
@@ -32,6 +33,7 @@ public:
     double full_credit() const;
 
     const SearchGraph &learned, &scene;
+    Effort& effort;  ///< Of the search that asks. Each comparison spends some.
 
 private:
     double of_rows(Row wanted, Row held, const std::vector<double>& reach) const;
@@ -54,11 +56,18 @@ struct Candidate {
     double gain() const { return size * (2 * place.score - 1); }
 };
 
+/// What one learned pattern proposes in a scene.
+struct Candidates {
+    std::vector<Candidate> list;
+    bool truncated = false;
+};
+
 /// Each part earns its `part_credits`, and half of what its relations do. A relation earns its agreement
 /// times the mean credit of its ends. `stand_in(part, link)` gives the agreement of a link that is absent.
 template <class StandIn>
 Candidate scored(const Agreement& agreement, const Images& images, const std::vector<double>& part_credits,
                  const StandIn& stand_in) {
+    agreement.effort.spend(30 * (images.size() + agreement.learned.relation_count()));
     Candidate candidate;
     candidate.place.images = images;
     candidate.credits = part_credits;

@@ -79,7 +79,7 @@ struct Places {
 
     void add(std::uint32_t learned, double score, std::span<const std::uint32_t> its_images) {
         list.push_back({learned, score, images.size()});
-        images.insert(images.end(), its_images.begin(), its_images.end());
+        images.append_range(its_images);
     }
 };
 

@@ -9,6 +9,18 @@
 namespace claret::find {
 namespace {
 
+/// Each learned pattern has a small effort of its own in a scene. Those that need more share this.
+constexpr std::int64_t spare_effort_per_scene = 1'000'000'000;
+
+Candidates laid_over_scene(const Agreement& agreement, const SceneLayout& layout,
+                           const ShapeTolerance& tolerance) {
+    Candidates found;
+    for (Overlay& overlay : overlays_of(agreement, layout, tolerance))
+        found.list.push_back(std::move(overlay.candidate));
+    found.truncated = agreement.effort.is_spent();
+    return found;
+}
+
 /// Takes candidates by gain. Touching patterns share a few parts, so a candidate stands if most of its parts
 /// are new, and it still reaches its least score when the others count half.
 std::vector<Place> winners_among(std::vector<Candidate> candidates, const std::vector<double>& least_scores,
@@ -51,19 +63,25 @@ Places TolerantSearch::find(const SearchGraph& scene, const Progress& progress) 
     if (!scene.points().empty()) layout.emplace(scene, needs_neighbours_);
     std::vector<Candidates> proposals(learned_.size());
     std::vector<double> least_scores(learned_.size());
-    const auto propose = [&](std::size_t index) {
+    const auto propose = [&](std::size_t index, std::int64_t spare_effort) {
         const bool by_shape = layout && has_shape(learned_[index]);
-        const Agreement agreement(learned_[index], scene, reach_, by_shape);
+        Effort effort(spare_effort +
+                      (by_shape ? shape_effort_per_part : structure_effort_per_part) * scene.size());
+        const Agreement agreement(learned_[index], scene, reach_, by_shape, effort);
         least_scores[index] = by_shape ? tolerance_.least_score : least_structural_score;
-        if (!by_shape) {
-            proposals[index] = grown_in_scene(agreement);
-            return;
-        }
-        Overlays overlays = overlays_of(agreement, *layout, tolerance_);
-        proposals[index].truncated = overlays.truncated;
-        for (Overlay& overlay : overlays.list) proposals[index].list.push_back(std::move(overlay.candidate));
+        proposals[index] =
+            by_shape ? laid_over_scene(agreement, *layout, tolerance_) : grown_in_scene(agreement);
     };
-    parallel_each(learned_.size(), propose, progress, "patterns sought:");
+    parallel_each(
+        learned_.size(), [&](std::size_t index) { propose(index, 0); }, progress, "patterns sought:");
+
+    std::vector<std::size_t> hard;
+    for (std::size_t index = 0; index < proposals.size(); ++index) {
+        if (proposals[index].truncated) hard.push_back(index);
+    }
+    parallel_each(
+        hard.size(), [&](std::size_t i) { propose(hard[i], spare_effort_per_scene / std::ssize(hard)); },
+        progress, "patterns sought again:");
 
     std::vector<Candidate> candidates;
     Places places;

@@ -8,15 +8,12 @@
 namespace claret::find {
 namespace {
 
-std::string_view unquoted(std::string_view id) {
-    return id.starts_with('"') ? id.substr(1, id.size() - 2) : id;
-}
-
 std::string pairs_text(const Occurrence& occurrence, const Pattern& scene) {
     std::string text;
     for (const auto [learned, unknown] : occurrence.mapping) {
         fmt::format_to(std::back_inserter(text), "{}{}={}", text.empty() ? "" : " ",
-                       unquoted(occurrence.pattern->ids()[learned]), unquoted(scene.ids()[unknown]));
+                       without_json_quotes(occurrence.pattern->ids()[learned]),
+                       without_json_quotes(scene.ids()[unknown]));
     }
     return text;
 }

@@ -8,6 +8,7 @@
 
 #include "claret/error.hpp"
 #include "formats/values.hpp"
+#include "pattern/special_attributes.hpp"
 #include "support/text.hpp"
 
 namespace claret {
@@ -44,6 +45,7 @@ struct Tally {
             ++numbers;
             numbers_outside_text |= !is_text;
             fraction_in_text |= is_text && cell.look == Look::fraction;
+            leading_zero |= cell.look == Look::whole_number && cell.number != 0 && cell.text.starts_with('0');
         } else if (cell.look == Look::word || cell.look == Look::lost) {
             if (strays++ == 0) first_stray = {&draft, &cell};
             if (cell.look == Look::word) doubt += cell.declared == Declared::number ? 1 : 4;
@@ -51,6 +53,8 @@ struct Tally {
     }
 
     bool mostly_numbers() const { return !has_category && numbers >= doubt; }
+    /// Nobody writes a measurement as "007".
+    bool may_be_measured() const { return fraction_in_text || (numbers > 0 && !leading_zero); }
 
     std::size_t numbers = 0;
     std::size_t strays = 0;
@@ -60,6 +64,7 @@ struct Tally {
     bool declared_number = false;
     bool numbers_outside_text = false;
     bool fraction_in_text = false;
+    bool leading_zero = false;
     std::pair<const Draft*, const Draft::Cell*> first_stray;
 };
 
@@ -86,6 +91,12 @@ void warn_of_strays(const std::string& name, const Tally& tally, bool numeric, c
 
 }  // namespace
 
+Declared declared_by(std::string_view type) {
+    if (is_one_of(type, {"int", "integer", "short", "long", "float", "double"})) return Declared::number;
+    if (is_one_of(type, {"string", "enum"})) return Declared::text;
+    return is_one_of(type, {"bool", "boolean"}) ? Declared::boolean : Declared::nothing;
+}
+
 void Draft::add_value(Owner kind, std::uint32_t owner, std::string_view attribute, Declared declared,
                       std::string_view text) {
     Cell cell{owner, declared, Look::category, 0,
@@ -97,14 +108,14 @@ void Draft::add_value(Owner kind, std::uint32_t owner, std::string_view attribut
         if (truth) {
             cell.number = *truth ? 1 : 0;
         } else if (const std::optional<double> number = parse_real(cell.text)) {
-            const bool whole = cell.text.find('.') == std::string::npos && *number == std::trunc(*number);
+            const bool whole = !cell.text.contains('.') && *number == std::trunc(*number);
             cell.number = *number;
             cell.look = !std::isfinite(*number) ? Look::not_finite
                         : whole                 ? Look::whole_number
                                                 : Look::fraction;
         } else {
             if (declared == Declared::number) refuse_decimal_comma(attribute, cell.text);
-            cell.look = cell.text == "\uFFFD" ? Look::lost : Look::word;
+            cell.look = cell.text == lost_in_decoding ? Look::lost : Look::word;
         }
     }
     Columns& columns = kind == Owner::part ? part_columns : relation_columns;
@@ -159,7 +170,7 @@ AttributeKinds decide_kinds(std::span<const Draft* const> drafts, const ReadOpti
             const bool coordinate = tallies == &of_parts && is_coordinate(name);
             const bool numeric =
                 tally.mostly_numbers() && (tally.declared_number || tally.numbers_outside_text ||
-                                           coordinate || (text_hides_numbers && tally.numbers > 0));
+                                           coordinate || (text_hides_numbers && tally.may_be_measured()));
             warn_of_strays(name, tally, decided->try_emplace(name, numeric).first->second, options);
         }
     }

@@ -13,6 +13,9 @@ namespace claret {
 /// What an XML file says of a value. Only `boolean` and `verbatim` are believed outright.
 enum class Declared : std::uint8_t { nothing, number, text, boolean, verbatim };
 
+/// For the name of a type in GraphML or GXL, or one that tools write in its place.
+Declared declared_by(std::string_view type);
+
 enum class Owner : std::uint8_t { part, relation };
 
 /// A pattern from XML whose values are still text, because their type depends on the rest of the data.

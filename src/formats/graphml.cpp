@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/split.hpp>
 
 #include "formats/xml_reader.hpp"
+#include "formats/yed.hpp"
 #include "support/text.hpp"
 
 namespace claret {
@@ -18,13 +18,6 @@ struct GraphmlKey {
     std::optional<std::string> fallback = {};
 };
 
-Declared graphml_declaration(std::string_view type) {
-    constexpr std::array numeric{"int", "long", "float", "double", "integer", "short"};
-    if (std::ranges::find(numeric, type) != numeric.end()) return Declared::number;
-    if (type == "boolean") return Declared::boolean;
-    return type == "string" ? Declared::text : Declared::nothing;
-}
-
 /// The keys for one kind of element. Writers reuse an id for different kinds.
 struct GraphmlDomain {
     std::map<std::string, GraphmlKey, std::less<>> by_id;
@@ -35,6 +28,8 @@ struct GraphmlDomain {
         const auto [entry, fresh] = by_id.try_emplace(std::string(id), key);
         if (!fresh && entry->second.name != key.name)
             throw InputError(fmt::format(R"(the key id "{:.200}" is used twice)", id));
+        // With named_key_ids, networkx gives one id to each of an attribute's types.
+        if (entry->second.declared != key.declared) entry->second.declared = Declared::nothing;
         if (fresh && key.fallback) with_default.push_back(&entry->second);
         has_x |= key.name == "x";
     }
@@ -49,10 +44,10 @@ struct GraphmlKeys {
     void add(pugi::xml_node element, const XmlContext& context) {
         const std::string_view id = context.file.required(element, "id");
         std::string_view type = trimmed(element.attribute("attr.type").value());
-        GraphmlKey key{element.attribute("attr.name").as_string(id.data())};
+        GraphmlKey key{element.attribute("attr.name").as_string(element.attribute("id").value())};
         key.is_list = type.starts_with("vector_");
-        key.is_graphics = !element.attribute("yfiles.type").empty();
-        key.declared = graphml_declaration(key.is_list ? type.substr(type.find('_') + 1) : type);
+        key.is_graphics = is_yed_key(element);
+        key.declared = declared_by(key.is_list ? type.substr(type.find('_') + 1) : type);
         for (const pugi::xml_node child : element) {
             if (local_name(child) == "desc" && trimmed(text_in(child)) == verbatim_key_note)
                 key.declared = Declared::verbatim;
@@ -79,7 +74,7 @@ public:
     GraphmlGraphReader(XmlContext& context, const GraphmlKeys& keys) : XmlGraphReader(context), keys_(keys) {}
 
 private:
-    EdgeWords edge_words() const override { return {"source", "target", "directed"}; }
+    EdgeWords edge_words(pugi::xml_node /*edge*/) const override { return {"source", "target", "directed"}; }
 
     bool edges_are_directed(pugi::xml_node graph) const override {
         while (graph.attribute("edgedefault").empty() && local_name(graph.parent()) == "node")
@@ -114,7 +109,7 @@ private:
                 add_value(target, entry_name(key.name, i, is_position), key.declared, entries[i]);
             }
         });
-        if (!drawing_.empty()) read_drawing(target);
+        add_drawing(target);
     }
 
     static std::vector<std::string> entries_of(const GraphmlKey& key, std::string_view text) {
@@ -134,7 +129,7 @@ private:
             const std::string_view id = file_.required(data, "key");
             const GraphmlKey* key = find_key(domain, id);
             if (key != nullptr && key->is_graphics) {
-                if (drawing_.empty() && holds_elements(data)) drawing_ = data;
+                drawing_.add(data);
             } else if (holds_elements(data)) {
                 context_.warn(data,
                               "<data> that holds XML is left out, apart from yEd's labels and positions");
@@ -159,30 +154,20 @@ private:
         return nullptr;
     }
 
-    /// Takes the visible text and the centre of yEd's shape, unless ordinary data has given them.
-    void read_drawing(Target target) {
-        const auto lacks = [&](std::string_view name) {
-            return std::ranges::find(given_, name) == given_.end();
+    /// Ordinary data of the same name comes first.
+    void add_drawing(Target target) {
+        const auto add = [&](std::string_view name, Declared declared, std::string_view text) {
+            if (!std::ranges::contains(given_, name)) add_value(target, name, declared, text);
         };
-        const pugi::xml_node label = drawing_.find_node([](pugi::xml_node node) {
-            return (local_name(node) == "NodeLabel" || local_name(node) == "EdgeLabel") &&
-                   !trimmed(text_in(node)).empty();
-        });
-        if (lacks("label")) add_value(target, "label", Declared::text, text_in(label));
-        const pugi::xml_node box =
-            drawing_.find_node([](pugi::xml_node node) { return local_name(node) == "Geometry"; });
-        for (const auto& [axis, side] : {std::pair{"x", "width"}, {"y", "height"}}) {
-            const std::optional<double> corner = parse_real(box.attribute(axis).value());
-            if (!corner || !lacks(axis)) continue;
-            const double centre = *corner + parse_real(box.attribute(side).value()).value_or(0) / 2;
-            add_value(target, axis, Declared::number, number_text(centre));
-        }
+        if (!drawing_.label.empty()) add("label", Declared::text, drawing_.label);
+        if (const auto& x = drawing_.centre[0]) add("x", Declared::number, number_text(*x));
+        if (const auto& y = drawing_.centre[1]) add("y", Declared::number, number_text(*y));
     }
 
     const GraphmlKeys& keys_;
     // Of the element in hand.
     std::vector<std::string_view> given_;
-    pugi::xml_node drawing_;
+    YedDrawing drawing_;
 };
 
 }  // namespace

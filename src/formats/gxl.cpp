@@ -9,13 +9,6 @@
 namespace claret {
 namespace {
 
-Declared gxl_declaration(std::string_view tag) {
-    if (tag == "int" || tag == "float" || tag == "integer" || tag == "double" || tag == "long")
-        return Declared::number;
-    if (tag == "string" || tag == "enum") return Declared::text;
-    return tag == "bool" || tag == "boolean" ? Declared::boolean : Declared::nothing;
-}
-
 std::string_view link_target(pugi::xml_node element) {
     return element.attribute("xlink:href").value();
 }
@@ -42,7 +35,10 @@ public:
     using XmlGraphReader::XmlGraphReader;
 
 private:
-    EdgeWords edge_words() const override { return {"from", "to", "isdirected"}; }
+    // GXL's DTD and its XML Schema spell the flag differently.
+    EdgeWords edge_words(pugi::xml_node edge) const override {
+        return {"from", "to", edge.attribute("isDirected").empty() ? "isdirected" : "isDirected"};
+    }
 
     bool edges_are_directed(pugi::xml_node graph) const override {
         const std::string_view mode = trimmed(graph.attribute("edgemode").as_string("directed"));
@@ -113,7 +109,7 @@ private:
         for (const pugi::xml_node entry : value) {
             if (entry.type() == pugi::node_element) entries.push_back(entry);
         }
-        if (entries.empty()) return add(name, gxl_declaration(tag), text_in(value));
+        if (entries.empty()) return add(name, declared_by(tag), text_in(value));
         if (tag == "set" || tag == "bag") {
             sort_members(entries);
         } else if (tag != "seq" && tag != "tup") {

@@ -3,155 +3,200 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "claret/error.hpp"
-#include "formats/tu.hpp"
+#include "formats/file_kinds.hpp"
 #include "formats/values.hpp"
 #include "formats/xml_graphs.hpp"
-#include "support/input.hpp"
 
 namespace claret {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// What a file holds, as far as its name or its first bytes tell.
-enum class Content { json, xml_graphs, other_xml, list, tu, other };
+using InputFiles = std::vector<InputFile>;
 
-std::string_view without_gzip_ending(const fs::path& path) {
-    const std::string_view name = path.native();
-    return name.substr(0, name.size() - (has_gzip_ending(path) ? 3 : 0));
+/// One spelling for "a", "./a/" and "/here/a". Links are not followed, so that they keep their names.
+fs::path full_path(const fs::path& path) {
+    const fs::path full = fs::absolute(path).lexically_normal();
+    return full.has_filename() ? full : full.parent_path();
 }
 
-std::string without_ending(const fs::path& path) {
-    const std::string_view name = without_gzip_ending(path);
-    return std::string(name.substr(0, name.size() - format_ending(path).size()));
+InputFile::Format format_of(FileKind kind) {
+    if (kind == FileKind::tu) return InputFile::Format::tu;
+    // The JSON reader says what any other file seems to be.
+    return kind == FileKind::json || kind == FileKind::other ? InputFile::Format::json
+                                                             : InputFile::Format::xml;
 }
 
-Content content_by_name(const fs::path& path) {
-    const std::string ending = format_ending(path);
-    if (ending == ".json" || ending == ".jsonl" || ending == ".ndjson") return Content::json;
-    if (ending == ".graphml" || ending == ".graphmlz" || ending == ".gxl") return Content::xml_graphs;
-    if (ending == ".cxl") return Content::list;
-    return is_tu_edge_file(path) ? Content::tu : Content::other;
-}
-
-Content content_by_start(const fs::path& path) {
-    TextSource source(path);
-    const std::string start = read_start(source);
-    const auto mentions = [&](std::string_view word) { return start.find(word) != std::string::npos; };
-    if (!starts_like_xml(start)) return Content::json;
-    if (mentions("<GraphCollection")) return Content::list;
-    return mentions("<gxl") || mentions("<graphml") || mentions(":graphml") ? Content::xml_graphs
-                                                                            : Content::other_xml;
-}
-
-InputFile::Format format_of(Content content) {
-    if (content == Content::tu) return InputFile::Format::tu;
-    return content == Content::json ? InputFile::Format::json : InputFile::Format::xml;
-}
-
-std::vector<InputFile> files_in_list(const fs::path& list, const ReadOptions& options) {
-    std::vector<InputFile> files;
+void add_listed_files(const fs::path& list, const std::string& folder_class, const ReadOptions& options,
+                      InputFiles& files) {
     for (ListEntry& entry : read_cxl(list, options)) {
-        files.push_back({entry.path, InputFile::Format::xml, without_ending(entry.path.filename()), "",
-                         std::move(entry.label), list});
+        files.push_back({entry.path, InputFile::Format::xml, without_ending(entry.path.filename()),
+                         folder_class, std::move(entry.label), list});
     }
-    return files;
+}
+
+/// Where files come both from lists and by themselves, as from a whole folder, the lists decide what is read.
+void let_lists_decide(InputFiles& files, const ReadOptions& options) {
+    std::set<fs::path> listed, folders;
+    for (const InputFile& file : files) {
+        if (!file.list.empty()) folders.insert(listed.insert(full_path(file.path)).first->parent_path());
+    }
+    const auto repeats_a_list = [&](const InputFile& file) {
+        return file.list.empty() && !file.path.empty() && listed.contains(full_path(file.path));
+    };
+    if (listed.empty() || std::ranges::none_of(files, repeats_a_list)) return;
+
+    std::set<std::pair<fs::path, std::optional<std::string>>> entries;  // the lists of a data set may overlap
+    std::vector<fs::path> strays;                                       // would be patterns without a class
+    InputFiles kept;
+    for (InputFile& file : files) {
+        if (!file.list.empty()) {
+            if (!entries.emplace(full_path(file.path), file.listed_class).second) continue;
+        } else if (repeats_a_list(file)) {
+            continue;
+        } else if (format_ending(file.path) == ".gxl" &&
+                   folders.contains(full_path(file.path).parent_path())) {
+            strays.push_back(file.path);
+            continue;
+        }
+        kept.push_back(std::move(file));
+    }
+    files = std::move(kept);
+    if (!strays.empty() && options.warn) {
+        options.warn(fmt::format("left out the GXL files that no list names: {}, such as {}", strays.size(),
+                                 strays.front().string()));
+    }
+}
+
+/// The names in a folder, in order and without hidden ones, each with whether it is a folder.
+std::map<std::string, bool> visible_entries(const fs::path& folder) {
+    std::error_code error;
+    const fs::directory_iterator listing(folder, error);
+    if (error) throw InputError(fmt::format("{}: {}", folder.string(), error.message()));
+    std::map<std::string, bool> entries;
+    for (const fs::directory_entry& entry : listing) {
+        if (std::string name = entry.path().filename(); !name.starts_with('.'))
+            entries.emplace(std::move(name), entry.is_directory(error));
+    }
+    return entries;
+}
+
+/// What a file that turns up in a folder holds. Nothing if it is to be passed over.
+std::optional<FileKind> kind_in_folder(const fs::path& path) {
+    const bool is_xml = format_ending(path) == ".xml";
+    const FileKind kind = is_xml ? kind_by_start(path) : kind_by_name(path);
+    if (kind == (is_xml ? FileKind::other_xml : FileKind::other)) return std::nullopt;
+    return kind;
 }
 
 class FolderWalk {
 public:
-    FolderWalk(const fs::path& root, const ReadOptions& options) : root_(root), options_(options) {}
+    FolderWalk(const ReadOptions& options, InputFiles& files) : options_(options), files_(files) {}
 
-    std::vector<InputFile> files() && {
-        visit(root_, "", "");
-        if (!listed_.empty()) leave_out_what_lists_cover();
-        if (files_.empty())
-            throw InputError(fmt::format("{}: the folder holds no pattern files", root_.string()));
-        return std::move(files_);
+    /// A class folder is read as it would be within its parent.
+    void add(const fs::path& root, bool is_class_folder) {
+        const std::size_t before = files_.size();
+        visit(root, is_class_folder ? full_path(root).filename().string() + '/' : "");
+        if (files_.size() == before)
+            throw InputError(fmt::format("{}: the folder holds no pattern files", root.string()));
     }
 
 private:
-    void visit(const fs::path& folder, const std::string& prefix, const std::string& label) {
-        std::error_code error;
-        const fs::directory_iterator listing(folder, error);
-        if (error) throw InputError(fmt::format("{}: {}", folder.string(), error.message()));
+    void visit(const fs::path& folder, const std::string& prefix) {
+        const std::map<std::string, bool> entries = visible_entries(folder);
         const fs::path real = fs::canonical(folder);
         if (!open_folders_.insert(real).second) return;  // a link to a folder above
-
-        std::vector<std::pair<std::string, bool>> entries;
-        for (const fs::directory_entry& entry : listing) {
-            entries.emplace_back(entry.path().filename(), entry.is_directory(error));
-        }
-        std::sort(entries.begin(), entries.end());
+        const std::string label = uses_default_class(options_) ? prefix.substr(0, prefix.find('/')) : "";
         for (const auto& [name, is_folder] : entries) {
-            if (name.starts_with('.')) continue;
+            fs::path path = folder / name;
             if (is_folder) {
-                visit(folder / name, prefix + name + '/',
-                      prefix.empty() && uses_default_class(options_) ? name : label);
-            } else {
-                add_file(folder / name, prefix + without_ending(name), label);
+                visit(path, prefix + name + '/');
+            } else if (const std::optional<FileKind> kind = kind_in_folder(path); kind == FileKind::list) {
+                add_listed_files(path, label, options_, files_);
+            } else if (kind) {
+                files_.push_back({std::move(path), format_of(*kind), prefix + without_ending(name), label});
             }
         }
         open_folders_.erase(real);
     }
 
-    void add_file(fs::path path, std::string stem, const std::string& label) {
-        const Content content =
-            format_ending(path) == ".xml" ? content_by_start(path) : content_by_name(path);
-        if (content == Content::list) {
-            for (InputFile& file : files_in_list(path, options_)) {
-                file.folder_class = label;
-                // The lists of one data set may overlap.
-                if (listed_.emplace(file.path.lexically_normal(), file.listed_class).second)
-                    files_.push_back(std::move(file));
-            }
-        } else if (content != Content::other && content != Content::other_xml) {
-            files_.push_back({std::move(path), format_of(content), std::move(stem), label});
-            unlisted_.push_back(files_.size() - 1);
-        }
-    }
-
-    // A GXL file that no list names would be a pattern without a class among the others.
-    void leave_out_what_lists_cover() {
-        std::vector<fs::path> strays;
-        for (const std::size_t index : unlisted_) {
-            fs::path& path = files_[index].path;
-            const auto entry = listed_.lower_bound({path.lexically_normal(), std::nullopt});
-            const bool listed = entry != listed_.end() && entry->first == path.lexically_normal();
-            if (!listed && format_ending(path) != ".gxl") continue;
-            if (!listed) strays.push_back(path);
-            path.clear();
-        }
-        std::erase_if(files_, [](const InputFile& file) { return file.path.empty(); });
-        if (!strays.empty() && options_.warn) {
-            options_.warn(fmt::format("{}: left out the GXL files that no list names: {}, such as {}",
-                                      root_.string(), strays.size(), strays.front().string()));
-        }
-    }
-
-    const fs::path& root_;
     const ReadOptions& options_;
-    std::vector<InputFile> files_;
-    std::vector<std::size_t> unlisted_;  // the files that were found in folders, not in lists
-    std::set<std::pair<fs::path, std::optional<std::string>>> listed_;
+    InputFiles& files_;
     std::set<fs::path> open_folders_;
 };
 
-std::vector<InputFile> files_at(const fs::path& path, const ReadOptions& options) {
-    if (path == "-") return {{path, InputFile::Format::unknown, "input"}};
-    std::error_code reported_on_opening;
-    const fs::file_status status = fs::status(path, reported_on_opening);
-    if (fs::is_directory(status)) return FolderWalk(path, options).files();
-    const std::string stem = without_ending(path.filename());
-    if (!fs::is_regular_file(status)) return {{path, InputFile::Format::unknown, stem}};
-    Content content = content_by_name(path);
-    if (content == Content::other) content = content_by_start(path);
-    if (content == Content::list) return files_in_list(path, options);
-    return {{path, format_of(content), stem}};
-}
+/// The paths that were given, which a shell may have made of `folder/*`.
+class GivenPaths {
+public:
+    explicit GivenPaths(const std::vector<fs::path>& paths) {
+        for (const fs::path& path : paths) {
+            std::error_code reported_on_opening;
+            const fs::file_status status =
+                path == "-" ? fs::file_status() : fs::status(path, reported_on_opening);
+            Given& given = given_.emplace_back(Given{path, fs::is_directory(status), std::nullopt});
+            if (given.is_folder) class_folders_[full_path(path).parent_path()].insert(full_path(path));
+            if (!fs::is_regular_file(status)) continue;
+            given.kind = kind_by_name(path);
+            if (given.kind == FileKind::other) given.kind = kind_by_start(path);
+            if (given.kind == FileKind::tu || given.kind == FileKind::list)
+                data_set_folders_.insert(full_path(path).parent_path());
+        }
+        // With patterns further down, they may be train/ and test/.
+        std::erase_if(class_folders_, [](const auto& siblings) {
+            return siblings.second.size() < 2 ||
+                   !std::ranges::all_of(siblings.second, holds_patterns_only_directly);
+        });
+    }
+
+    InputFiles files(const ReadOptions& options) const {
+        InputFiles files;
+        for (const auto& [path, is_folder, kind] : given_) {
+            const std::string stem = path == "-" ? "input" : without_ending(path.filename());
+            if (is_folder) {
+                FolderWalk(options, files).add(path, class_folders_.contains(full_path(path).parent_path()));
+            } else if (!kind) {
+                files.push_back({path, InputFile::Format::unknown, stem});
+            } else if (kind == FileKind::list) {
+                add_listed_files(path, "", options, files);
+            } else if (kind != FileKind::other ||
+                       !data_set_folders_.contains(full_path(path).parent_path())) {
+                files.push_back({path, format_of(*kind), stem});
+            }
+        }
+        return files;
+    }
+
+private:
+    struct Given {
+        fs::path path;
+        bool is_folder;
+        /// Of a regular file.
+        std::optional<FileKind> kind;
+    };
+
+    static bool holds_pattern_files(const fs::path& folder) {
+        return std::ranges::any_of(visible_entries(folder), [&](const auto& entry) {
+            return !entry.second && kind_in_folder(folder / entry.first);
+        });
+    }
+
+    static bool holds_patterns_only_directly(const fs::path& folder) {
+        return holds_pattern_files(folder) &&
+               std::ranges::none_of(visible_entries(folder), [&](const auto& entry) {
+                   return entry.second && holds_pattern_files(folder / entry.first);
+               });
+    }
+
+    std::vector<Given> given_;
+    /// The folders that are classes, by their parent.
+    std::map<fs::path, std::set<fs::path>> class_folders_;
+    /// Here a file of no known format is a data set's table or README.
+    std::set<fs::path> data_set_folders_;
+};
 
 }  // namespace
 
@@ -165,20 +210,9 @@ void InputFile::complete(Pattern& pattern, std::size_t number) const {
 }
 
 std::vector<InputFile> input_files(const std::vector<fs::path>& paths, const ReadOptions& options) {
-    std::vector<InputFile> files;
-    for (const fs::path& path : paths) std::ranges::move(files_at(path, options), std::back_inserter(files));
+    InputFiles files = GivenPaths(paths).files(options);
+    let_lists_decide(files, options);
     return files;
-}
-
-std::string format_ending(const fs::path& path) {
-    const std::string_view name = without_gzip_ending(path);
-    const std::size_t dot = name.find_last_of("./");
-    if (dot == std::string_view::npos || name[dot] != '.') return "";
-    return lower_case(name.substr(dot));
-}
-
-bool has_gzip_ending(const fs::path& path) {
-    return path.native().ends_with(".gz") || path.native().ends_with(".GZ");
 }
 
 }  // namespace claret

@@ -34,9 +34,4 @@ struct InputFile {
 std::vector<InputFile> input_files(const std::vector<std::filesystem::path>& paths,
                                    const ReadOptions& options);
 
-/// The ending that tells a file's format, in lower case: ".json" for "a.JSON.gz".
-std::string format_ending(const std::filesystem::path& path);
-
-bool has_gzip_ending(const std::filesystem::path& path);
-
 }  // namespace claret

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "claret/error.hpp"
+#include "formats/file_kinds.hpp"
 #include "formats/node_link.hpp"
 #include "support/parallel.hpp"
 
@@ -12,7 +13,7 @@ namespace claret {
 
 void JsonFiles::read_file(const InputFile& file) {
     TextSource source(file.path);
-    text_.clear();
+    text_ = read_start(source);
     stream(file, source, false);
 }
 
@@ -34,6 +35,7 @@ void JsonFiles::stream(const InputFile& file, TextSource& source, bool is_pipe) 
         records.clear();
     };
     try {
+        refuse_unless_json(file.path, text_);
         do {
             cutter.feed(text_, records);
             text_.clear();

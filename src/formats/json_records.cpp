@@ -79,7 +79,7 @@ void JsonRecords::step_between_records(char next) {
     line_ += next == '\n' ? 1 : 0;
     if (++gap_ > max_record_bytes)
         fail(fmt::format("more than {} MiB without a pattern, which is the limit", max_record_bytes >> 20U));
-    if (blanks.find(next) != std::string_view::npos || mark.find(next) != std::string_view::npos) return;
+    if (blanks.contains(next) || mark.contains(next)) return;
     blank_ = false;
     if (next == '{' && expecting_ != Expecting::comma) {
         open_ = {"{", line_};
@@ -129,7 +129,7 @@ bool JsonRecords::is_broken_off(char next) const {
     if (!open_.text.ends_with('\n')) return false;
     if (in_string_) return true;
     if (one_per_line_ && line_ == open_.line + 1 && trimmed(open_.text) != "{") return true;
-    return next == '{' && std::string_view(",[:").find(trimmed(open_.text).back()) == std::string_view::npos;
+    return next == '{' && !std::string_view(",[:").contains(trimmed(open_.text).back());
 }
 
 void JsonRecords::close_record(std::vector<JsonRecord>& records) {

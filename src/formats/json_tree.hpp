@@ -28,6 +28,7 @@ public:
 
     bool is(Kind kind) const { return kind_ == kind; }
     bool is_number() const { return is(Kind::integer) || is(Kind::real); }
+    bool is_number_or_null() const { return is_number() || is(Kind::null); }
     bool is_structured() const { return is(Kind::array) || is(Kind::object); }
 
     /// Its name in the object that holds it.

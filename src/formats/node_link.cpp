@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "claret/error.hpp"
+#include "formats/json_strokes.hpp"
 #include "formats/json_tree.hpp"
 #include "formats/values.hpp"
 #include "support/text.hpp"
@@ -63,10 +64,13 @@ void flatten(std::string_view name, const JsonValue& value, const Set& set, bool
     }
 }
 
-bool is_point(const JsonValue& value) {
-    const auto is_number_or_null = [](const JsonValue& x) { return x.is_number() || x.is(Kind::null); };
-    return value.is(Kind::array) && value.count() >= 2 &&
-           std::all_of(value.begin(), value.end(), is_number_or_null);
+/// Whether a member of a node stands for x, y and z.
+bool gives_position(const JsonValue& value, const JsonValue& node) {
+    const auto is_coordinate_value = [](const JsonValue& entry) {
+        return entry.is_number_or_null() || (entry.is(Kind::string) && is_quoted_number(entry.text()));
+    };
+    return value.is(Kind::array) && is_position_list(value.key(), value.count()) &&
+           std::all_of(value.begin(), value.end(), is_coordinate_value) && member(node, "x") == nullptr;
 }
 
 class NodeLinkReader {
@@ -110,10 +114,7 @@ private:
             builder_.set_part_attribute(part, name, unquoted_if_coordinate(name, std::move(value)));
         };
         for (const JsonValue& value : node) {
-            if (value.key() == "id") continue;
-            flatten(value.key(), value, set,
-                    is_position_list(value.key(), value.count()) && is_point(value) &&
-                        member(node, "x") == nullptr);
+            if (value.key() != "id") flatten(value.key(), value, set, gives_position(value, node));
         }
     }
 
@@ -197,22 +198,6 @@ private:
     bool positional_ = false;
 };
 
-Pattern read_strokes(const JsonValue& list) {
-    constexpr const char* shape = R"("strokes" must be a list of strokes, each a list of [x, y] points)";
-    if (!list.is(Kind::array)) throw InputError(shape);
-    std::vector<Stroke> strokes;
-    for (const JsonValue& points : list) {
-        if (!points.is(Kind::array)) throw InputError(shape);
-        Stroke& stroke = strokes.emplace_back();
-        for (const JsonValue& point : points) {
-            if (!is_point(point)) throw InputError(shape);
-            const JsonValue &x = *point.begin(), &y = *std::next(point.begin());
-            if (x.is_number() && y.is_number()) stroke.push_back({x.number(), y.number()});
-        }
-    }
-    return pattern_from_strokes(std::move(strokes));
-}
-
 /// An attribute of the whole graph: in "graph", which networkx 1.9 wrote as a list of pairs, or beside it.
 const JsonValue* graph_attribute(const JsonValue& document, std::string_view key) {
     if (const JsonValue* graph = member(document, "graph")) {
@@ -237,28 +222,26 @@ std::vector<std::string> read_classes(const JsonValue& value) {
 
 }  // namespace
 
-Value unquoted_if_coordinate(std::string_view name, Value value) {
-    if (const auto* text = std::get_if<std::string>(&value); text != nullptr && is_coordinate(name)) {
-        refuse_decimal_comma(name, trimmed(*text));
-        if (const std::optional<double> number = parse_real(trimmed(*text))) return *number;
-    }
-    return value;
-}
-
 Pattern parse_node_link(const JsonRecord& record, std::string_view file_name, const ReadOptions& options) {
     const JsonTree tree(record, file_name);
     const JsonValue& document = tree.root();
     Pattern heading;
     heading.origin = fmt::format("{}: line {}", file_name, record.line);
     try {
-        if (const JsonValue* name = graph_attribute(document, "name"))
-            heading.name = label_text(*name, "the name");
-        const JsonValue* strokes =
-            member(document, "nodes") != nullptr ? nullptr : member(document, "strokes");
-        Pattern pattern = strokes != nullptr ? read_strokes(*strokes) : NodeLinkReader(document).read();
-        if (const JsonValue* classes = graph_attribute(document, options.class_attribute)) {
-            pattern.classes = read_classes(*classes);
+        const bool has_nodes = member(document, "nodes") != nullptr;
+        const JsonValue* strokes = has_nodes ? nullptr : member(document, "strokes");
+        const JsonValue* drawing = has_nodes || strokes != nullptr ? nullptr : member(document, "drawing");
+        const JsonValue *name = graph_attribute(document, "name"),
+                        *classes = graph_attribute(document, options.class_attribute);
+        if (drawing != nullptr) {  // Quick Draw has its own words for the two
+            if (name == nullptr) name = member(document, "key_id");
+            if (classes == nullptr && uses_default_class(options)) classes = member(document, "word");
         }
+        if (name != nullptr) heading.name = label_text(*name, "the name");
+        Pattern pattern = strokes != nullptr   ? read_strokes(*strokes)
+                          : drawing != nullptr ? read_drawing(*drawing)
+                                               : NodeLinkReader(document).read();
+        if (classes != nullptr) pattern.classes = read_classes(*classes);
         pattern.name = std::move(heading.name);
         pattern.origin = std::move(heading.origin);
         return pattern;

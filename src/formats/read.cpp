@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "formats/batches.hpp"
+#include "formats/file_kinds.hpp"
 #include "formats/json_file.hpp"
 #include "formats/tu.hpp"
 #include "formats/values.hpp"
@@ -104,8 +105,7 @@ void warn_of_quoted_numbers(const Pattern& pattern, const std::vector<Attribute>
                             const AttributeTypes::Uses& known, const ReadOptions& options) {
     for (const Attribute& attribute : attributes) {
         const auto* text = std::get_if<std::string>(&attribute.cells.front().value);
-        if (text == nullptr || text->find('.') == std::string::npos || known.contains(attribute.name) ||
-            !parse_real(*text))
+        if (text == nullptr || !text->contains('.') || known.contains(attribute.name) || !parse_real(*text))
             continue;
         options.warn(fmt::format(
             R"({}: attribute "{}" is text ("{:.200}"), so it is read as a category, not as a number)",
@@ -137,13 +137,15 @@ PatternSource pattern_files(std::vector<std::filesystem::path> paths, ReadOption
     };
 }
 
+std::vector<Pattern> all_patterns(const PatternSource& source) {
+    std::vector<Pattern> patterns;
+    source([&](std::span<Pattern> batch) { std::ranges::move(batch, std::back_inserter(patterns)); });
+    return patterns;
+}
+
 std::vector<Pattern> read_patterns(const std::vector<std::filesystem::path>& paths,
                                    const ReadOptions& options) {
-    std::vector<Pattern> patterns;
-    pattern_files(paths, options)([&](std::span<Pattern> batch) {
-        std::move(batch.begin(), batch.end(), std::back_inserter(patterns));
-    });
-    return patterns;
+    return all_patterns(pattern_files(paths, options));
 }
 
 std::vector<std::filesystem::path> files_behind(const std::vector<std::filesystem::path>& paths) {

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 
 #include "claret/error.hpp"
 #include "formats/batches.hpp"
+#include "formats/file_kinds.hpp"
 #include "formats/limits.hpp"
 #include "formats/tu_table.hpp"
 #include "formats/values.hpp"
@@ -16,6 +18,8 @@ namespace claret {
 namespace {
 
 constexpr std::string_view tu_edge_ending = "_A.txt";
+constexpr std::array tu_companion_parts{"graph_indicator", "graph_labels", "graph_attributes", "node_labels",
+                                        "node_attributes", "edge_labels",  "edge_attributes"};
 
 /// The path of DS_A.txt up to the end of DS.
 std::string tu_prefix(const std::filesystem::path& edge_file) {
@@ -56,12 +60,15 @@ public:
 
     TuValues(const std::filesystem::path& edge_file, std::string_view kind,
              const TuTable<std::uint32_t>& owners)
-        : labels_(read_tu_labels(tu_file(edge_file, fmt::format("{}_labels", kind)))),
+        : labels_(read_tu_labels(tu_file(edge_file, fmt::format("{}_labels", kind)), kind == "node")),
           reals_(read_tu_reals(tu_file(edge_file, fmt::format("{}_attributes", kind)))) {
         check_rows(labels_, owners);
         check_rows(reals_, owners);
-        for (std::size_t i = 0; i < labels_.width; ++i)
-            label_names_.push_back(i == 0 ? "label" : fmt::format("label{}", i));
+        for (std::size_t i = 0; i < labels_.width; ++i) {
+            const std::size_t number = labels_.is_history ? i / 2 : i;
+            label_names_.push_back((is_time(i) ? "time" : "label") +
+                                   (number == 0 ? "" : fmt::to_string(number)));
+        }
         const bool is_position = kind == "node" && is_position_list("pos", reals_.width);
         for (std::size_t i = 0; i < reals_.width; ++i)
             real_names_.push_back(entry_name("attributes", i, is_position));
@@ -70,8 +77,12 @@ public:
     template <class Set>
     void give(std::size_t row, const Set& set) const {
         for (std::size_t i = 0; i < labels_.width; ++i) {
-            if (const std::string& word = labels_.words[labels_.row(row)[i]]; !word.empty())
+            const std::string& word = labels_.words[labels_.row(row)[i]];
+            if (const std::optional<double> time = is_time(i) ? parse_real(word) : std::nullopt) {
+                set(label_names_[i], *time);
+            } else if (!word.empty()) {
                 set(label_names_[i], word);
+            }
         }
         for (std::size_t i = 0; i < reals_.width; ++i) set(real_names_[i], reals_.row(row)[i]);
     }
@@ -88,6 +99,8 @@ public:
     }
 
 private:
+    bool is_time(std::size_t column) const { return labels_.is_history && column % 2 == 0; }
+
     template <class Table>
     static void check_rows(const Table& table, const TuTable<std::uint32_t>& owners) {
         if (table.rows() == owners.rows() || !exists(table.path)) return;
@@ -131,7 +144,7 @@ public:
 
         roles_.resize(arcs_.rows());
         parallel_each(size_, [&](std::size_t graph) { find_roles(graph); });
-        directed_ = std::ranges::find(roles_, Role::one_way) != roles_.end();
+        directed_ = std::ranges::contains(roles_, Role::one_way);
     }
 
     std::size_t size() const { return size_; }
@@ -168,7 +181,7 @@ private:
             const std::uint32_t first = *line;
             const std::span<const std::uint32_t> ends = arcs_.row(first);
             roles_[first] = ends[0] == ends[1] ? Role::first : Role::one_way;
-            while (++line != lines.end() && std::is_eq(compare(first, *line))) {
+            for (++line; line != lines.end() && std::is_eq(compare(first, *line)); ++line) {
                 if (roles_[first] != Role::one_way || arcs_.row(*line)[0] == ends[0]) continue;
                 roles_[first] = Role::first;
                 roles_[*line] = Role::way_back;
@@ -216,11 +229,21 @@ bool is_tu_edge_file(const std::filesystem::path& path) {
     return exists(tu_file(path, "graph_indicator")) || exists(tu_file(path, "graph_labels"));
 }
 
+std::filesystem::path tu_edge_file_for(const std::filesystem::path& path) {
+    if (format_ending(path) != ".txt") return {};
+    const std::string name = without_ending(path);
+    if (name.ends_with("_A")) return path;
+    for (const std::string_view part : tu_companion_parts) {
+        if (name.ends_with(fmt::format("_{}", part)))
+            return name.substr(0, name.size() - part.size()) + "A.txt";
+    }
+    return {};
+}
+
 std::vector<std::filesystem::path> tu_companions(const std::filesystem::path& edge_file) {
     std::vector<std::filesystem::path> files;
-    for (const char* part : {"graph_indicator", "graph_labels", "node_labels", "node_attributes",
-                             "edge_labels", "edge_attributes"})
-        files.push_back(tu_file(edge_file, part));
+    files.reserve(tu_companion_parts.size());
+    for (const char* part : tu_companion_parts) files.push_back(tu_file(edge_file, part));
     return files;
 }
 

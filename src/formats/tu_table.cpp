@@ -46,16 +46,33 @@ void for_each_tu_line(const std::filesystem::path& path, const Take& take) {
     }
 }
 
+std::size_t count_fields(std::string_view line) {
+    return 1 + std::ranges::count(line, ',');
+}
+
+/// The most values on a line, if the lines hold pairs and differ in length, as in the temporal sets. Or 0.
+std::size_t history_width(const std::filesystem::path& path) {
+    std::size_t least = std::numeric_limits<std::size_t>::max(), most = 0;
+    bool in_pairs = true;
+    for_each_tu_line(path, [&](std::string_view line) {
+        const std::size_t width = count_fields(line);
+        least = std::min(least, width);
+        most = std::max(most, width);
+        in_pairs &= width % 2 == 0;
+    });
+    return in_pairs && least < most ? most : 0;
+}
+
 template <class T, class Parse>
-void fill_tu_table(TuTable<T>& table, const Parse& parse,
+void fill_tu_table(TuTable<T>& table, const Parse& parse, bool fills_up = false,
                    const std::function<void(std::span<const T>)>& check = {}) {
     for_each_tu_line(table.path, [&](std::string_view line) {
-        const std::size_t width = 1 + std::ranges::count(line, ',');
+        const std::size_t width = count_fields(line);
         if (table.width == 0) table.width = width;
-        if (width != table.width)
+        if (width > table.width || (width < table.width && !fills_up))
             throw InputError(fmt::format(R"(expected {} comma-separated values but found {} in "{:.200}")",
                                          table.width, width, line));
-        for (std::size_t column = 0; column < width; ++column) {
+        for (std::size_t column = 0; column < table.width; ++column) {
             constexpr std::size_t most = max_tu_table_bytes / sizeof(T);
             if (table.values.size() == most)
                 throw InputError(fmt::format("more than {} values, which is the limit", most));
@@ -63,7 +80,7 @@ void fill_tu_table(TuTable<T>& table, const Parse& parse,
             table.values.push_back(parse(trimmed(field)));
             line.remove_prefix(std::min(line.size(), field.size() + 1));
         }
-        if (check) check(std::span<const T>(table.values).last(width));
+        if (check) check(std::span<const T>(table.values).last(table.width));
     });
 }
 
@@ -81,7 +98,7 @@ TuTable<std::uint32_t> read_tu_numbers(const std::filesystem::path& path, std::s
                 fmt::format(R"("{:.200}" is not the number of a {}, from 1 to {})", field, what, highest));
         return static_cast<std::uint32_t>(number) - 1;
     };
-    fill_tu_table(table, parse, check);
+    fill_tu_table(table, parse, false, check);
     return table;
 }
 
@@ -97,11 +114,17 @@ TuTable<double> read_tu_reals(const std::filesystem::path& path) {
     return table;
 }
 
-TuLabels read_tu_labels(const std::filesystem::path& path) {
+TuLabels read_tu_labels(const std::filesystem::path& path, bool may_be_history) {
     TuLabels table{{path}};
     if (!exists(path)) return table;
+    table.width = may_be_history ? history_width(path) : 0;
+    table.is_history = table.width > 0;
+    if (table.width > max_attributes) {
+        throw InputError(fmt::format("{}: more than {} values on a line, which is the limit", path.string(),
+                                     max_attributes));
+    }
     std::unordered_map<std::string, std::uint32_t> codes;
-    fill_tu_table(table, [&](std::string_view field) {
+    const auto parse = [&](std::string_view field) {
         if (utf8_prefix_length(field) < field.size())
             throw InputError("the text is not UTF-8; save the file as UTF-8");
         const std::optional<double> number = parse_real(field);
@@ -112,7 +135,8 @@ TuLabels read_tu_labels(const std::filesystem::path& path) {
         if (codes.size() > max_tu_labels)
             throw InputError(fmt::format("more than {} different labels, which is the limit", max_tu_labels));
         return entry->second;
-    });
+    };
+    fill_tu_table(table, parse, table.is_history);
     return table;
 }
 

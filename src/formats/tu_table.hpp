@@ -24,6 +24,8 @@ struct TuTable {
 /// Categories, as indices into `words`.
 struct TuLabels : TuTable<std::uint32_t> {
     std::vector<std::string> words = {};
+    /// Each row holds pairs of a time and a label, filled up with the empty word.
+    bool is_history = false;
 };
 
 /// Numbers of nodes or graphs, which the file counts from 1 to at most `highest` and the table from 0.
@@ -36,6 +38,6 @@ TuTable<std::uint32_t> read_tu_numbers(const std::filesystem::path& path, std::s
 TuTable<double> read_tu_reals(const std::filesystem::path& path);
 
 /// Empty if there is no such file. 1, +1 and 1.0 are one label.
-TuLabels read_tu_labels(const std::filesystem::path& path);
+TuLabels read_tu_labels(const std::filesystem::path& path, bool may_be_history = false);
 
 }  // namespace claret

@@ -9,6 +9,7 @@
 
 #include "claret/error.hpp"
 #include "formats/limits.hpp"
+#include "pattern/special_attributes.hpp"
 #include "support/text.hpp"
 
 namespace claret {
@@ -16,13 +17,13 @@ namespace claret {
 std::optional<double> parse_real(std::string_view text) {
     const bool negative = text.starts_with('-');
     if (negative || text.starts_with('+')) text.remove_prefix(1);
-    const bool hexadecimal = text.starts_with("0x") && text.find('p') != std::string_view::npos;
+    const bool hexadecimal = text.starts_with("0x") && text.contains('p');
     if (hexadecimal) text.remove_prefix(2);
     if (text.empty() || text.front() == '-') return std::nullopt;
     double number = std::numeric_limits<double>::quiet_NaN();  // stays when out of range
-    const char* end = text.data() + text.size();
+    const char *start = text.data(), *end = start + text.size();
     const auto format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
-    if (std::from_chars(text.data(), end, number, format).ptr != end) return std::nullopt;
+    if (std::from_chars(start, end, number, format).ptr != end) return std::nullopt;
     return negative ? -number : number;
 }
 
@@ -34,6 +35,18 @@ void refuse_decimal_comma(std::string_view attribute, std::string_view text) {
             R"(attribute "{}" has the number "{:.200}"; write it with a decimal point and no commas)",
             attribute, text));
     }
+}
+
+bool is_quoted_number(std::string_view text) {
+    return parse_real(trimmed(text)).has_value();
+}
+
+Value unquoted_if_coordinate(std::string_view name, Value value) {
+    if (const auto* text = std::get_if<std::string>(&value); text != nullptr && is_coordinate(name)) {
+        refuse_decimal_comma(name, trimmed(*text));
+        if (const std::optional<double> number = parse_real(trimmed(*text))) return *number;
+    }
+    return value;
 }
 
 std::string lower_case(std::string_view text) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <memory_resource>
 #include <optional>
 #include <string>
@@ -19,6 +21,15 @@ std::optional<double> parse_real(std::string_view text);
 /// For text where a number belongs: "1,5" might be 1.5, or 15, or two numbers.
 void refuse_decimal_comma(std::string_view attribute, std::string_view text);
 
+bool is_quoted_number(std::string_view text);
+
+/// A position is never a set of codes, so there digits in quotes are a number.
+Value unquoted_if_coordinate(std::string_view name, Value value);
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::contains(words, word);
+}
+
 /// Of ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
@@ -30,10 +41,6 @@ std::string number_text(double number);
 
 /// The attribute that an entry of a list becomes: "a[2]", or "z" if the list is a position.
 std::string entry_name(std::string_view list, std::size_t index, bool is_position = false);
-
-inline bool is_coordinate(std::string_view name) {
-    return name == "x" || name == "y" || name == "z";
-}
 
 /// Whether a part's list of numbers stands for x, y and z.
 inline bool is_position_list(std::string_view name, std::size_t size) {

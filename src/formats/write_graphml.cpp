@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "claret/error.hpp"
-#include "formats/json_tree.hpp"
 #include "formats/limits.hpp"
 #include "formats/writers.hpp"
 #include "formats/xml_reader.hpp"
@@ -19,7 +18,7 @@ namespace {
 const char* xml_safe(const std::string& text) {
     const auto is_control = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
     if (std::ranges::any_of(text, is_control) || utf8_prefix_length(text) < text.size() ||
-        text.find("\uFFFE") != std::string::npos || text.find("\uFFFF") != std::string::npos) {
+        text.contains("\uFFFE") || text.contains("\uFFFF")) {
         throw InputError(
             fmt::format(R"(XML cannot hold the text "{:.200}"; write JSON instead)", printable(text)));
     }
@@ -37,9 +36,7 @@ std::string printed(pugi::xml_node element) {
 /// GraphML ids are plain text. Where that would make 1 and "1" one id, they keep their JSON form.
 std::vector<std::string> graphml_ids(const Pattern& pattern) {
     std::vector<std::string> ids = pattern.ids();
-    for (std::string& id : ids) {
-        if (id.starts_with('"')) id = JsonTree({id, 1}, "an id").root().text();
-    }
+    for (std::string& id : ids) id = without_json_quotes(id);
     return std::set<std::string_view>(ids.begin(), ids.end()).size() == ids.size() ? ids : pattern.ids();
 }
 

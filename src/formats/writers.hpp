@@ -8,25 +8,9 @@
 #include <vector>
 
 #include "claret/pattern.hpp"
+#include "formats/values_by_owner.hpp"
 
 namespace claret {
-
-/// The values of a pattern's parts or relations, owner by owner.
-class ValuesByOwner {
-public:
-    struct Entry {
-        std::uint32_t owner;
-        std::uint32_t attribute;
-        const Value* value;
-    };
-
-    explicit ValuesByOwner(const std::vector<Attribute>& attributes);
-    /// In the order of the attributes.
-    std::span<const Entry> of(std::uint32_t owner) const;
-
-private:
-    std::vector<Entry> entries_;
-};
 
 /// The name under which node-link JSON can hold an attribute: its own, unless the format reserves that.
 std::string node_link_name(const std::vector<Attribute>& attributes, const Attribute& attribute,

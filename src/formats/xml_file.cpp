@@ -1,7 +1,6 @@
 #include "formats/xml_file.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
@@ -10,6 +9,7 @@
 #include "formats/limits.hpp"
 #include "formats/values.hpp"
 #include "support/text.hpp"
+#include "support/to_utf8.hpp"
 
 namespace claret {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 /// The place of the first character reference that stands for no character, or npos. pugixml would end the
 /// text at &#0; and turn the others into bytes that are not UTF-8.
 std::size_t find_bad_reference(std::string_view xml) {
-    if (xml.find("&#") == std::string_view::npos) return std::string_view::npos;
+    if (!xml.contains("&#")) return std::string_view::npos;
     for (std::size_t at = 0; (at = xml.find_first_of("&<", at)) != std::string_view::npos; ++at) {
         const std::string_view rest = xml.substr(at);
         if (rest.starts_with("<![CDATA[") || rest.starts_with("<!--")) {
@@ -55,8 +55,7 @@ XmlFile::XmlFile(TextSource& source, std::string start) : name_(source.name()), 
             fmt::format("{}: malformed XML: a reference (&#...;) to a character that does not exist",
                         place(static_cast<std::ptrdiff_t>(reference))));
     for (const pugi::xml_node node : document_) {
-        if (node.type() == pugi::node_doctype &&
-            std::string_view(node.value()).find("<!ENTITY") != std::string_view::npos)
+        if (node.type() == pugi::node_doctype && std::string_view(node.value()).contains("<!ENTITY"))
             fail(node, "it declares XML entities, which are never expanded; write their text in place");
     }
 }
@@ -76,21 +75,14 @@ void XmlFile::convert_to_utf8() {
     const auto first_stray = static_cast<std::ptrdiff_t>(utf8_prefix_length(text_));
     document_.load_buffer(text_.data(), text_.find('>') + 1, pugi::parse_declaration | pugi::parse_fragment,
                           pugi::encoding_utf8);
-    iconv_t converter = iconv_open("UTF-8", document_.first_child().attribute("encoding").as_string("UTF-8"));
-    bool converted = false;
-    if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-        std::string utf8(text_.size() + 2 * (text_.size() - first_stray), '\0');
-        char *in = text_.data(), *out = utf8.data();
-        std::size_t in_left = text_.size(), out_left = utf8.size();
-        converted = iconv(converter, &in, &in_left, &out, &out_left) != std::size_t(-1);
-        iconv_close(converter);
-        if (converted) text_.assign(utf8.data(), out);
-    }
-    if (!converted) {
+    ToUtf8 converter(document_.first_child().attribute("encoding").as_string("UTF-8"));
+    std::string bytes = text_, utf8;  // text_ still has to give the line of a fault
+    if (!converter.is_available() || !converter.convert(bytes, utf8) || !bytes.empty()) {
         throw InputError(fmt::format(
             "{}: the text is not UTF-8, nor in an encoding that it declares; save the file as UTF-8",
             place(first_stray)));
     }
+    text_ = std::move(utf8);
 }
 
 std::string XmlFile::place(std::ptrdiff_t offset) const {
@@ -148,6 +140,10 @@ std::size_t count_markup(std::string_view xml) {
 std::string_view local_name(pugi::xml_node element) {
     const std::string_view name = element.name();
     return name.substr(name.find(':') + 1);
+}
+
+pugi::xml_node child_named(pugi::xml_node element, std::string_view name) {
+    return element.find_child([&](pugi::xml_node child) { return local_name(child) == name; });
 }
 
 std::string text_in(pugi::xml_node element) {

@@ -62,6 +62,9 @@ std::size_t count_markup(std::string_view xml);
 /// An element's name without its namespace prefix. Empty for text and comments.
 std::string_view local_name(pugi::xml_node element);
 
+/// The first child with this local name, or an empty node.
+pugi::xml_node child_named(pugi::xml_node element, std::string_view name);
+
 /// The text and CDATA directly inside an element.
 std::string text_in(pugi::xml_node element);
 

@@ -51,15 +51,4 @@ std::vector<ListEntry> read_cxl(const std::filesystem::path& list, const ReadOpt
     return entries;
 }
 
-std::string read_start(TextSource& source) {
-    constexpr std::size_t enough = std::size_t{1} << 20U;
-    std::string start;
-    while (trimmed(start).empty() && start.size() < enough && source.read_more(start)) continue;
-    return start;
-}
-
-bool starts_like_xml(std::string_view start) {
-    return trimmed(start).starts_with('<');
-}
-
 }  // namespace claret

@@ -28,9 +28,4 @@ struct ListEntry {
 
 std::vector<ListEntry> read_cxl(const std::filesystem::path& list, const ReadOptions& options);
 
-/// The text of a source up to and including its first piece that is more than white space.
-std::string read_start(TextSource& source);
-
-bool starts_like_xml(std::string_view start);
-
 }  // namespace claret

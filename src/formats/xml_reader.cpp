@@ -11,7 +11,7 @@
 namespace claret {
 
 void XmlContext::warn(pugi::xml_node element, std::string_view cause) {
-    if (std::ranges::find(causes_warned_of, cause) != causes_warned_of.end()) return;
+    if (std::ranges::contains(causes_warned_of, cause)) return;
     causes_warned_of.emplace_back(cause);
     graphs.warnings.push_back(fmt::format("{}: {}", file.place(element), cause));
 }
@@ -57,6 +57,8 @@ void XmlGraphReader::read_node(pugi::xml_node node, int depth) {
                           "nested graphs are read as one: a group and its members are all parts, without a "
                           "relation for membership");
             read_level(child, depth + 1);
+        } else if (name == "port") {
+            context_.warn(child, "ports are left out: a relation joins the parts that they belong to");
         } else if (!is_description(name)) {
             file_.refuse_unless_extension(child);
         }
@@ -64,7 +66,7 @@ void XmlGraphReader::read_node(pugi::xml_node node, int depth) {
 }
 
 void XmlGraphReader::read_edge(pugi::xml_node edge, bool directed_by_default, std::size_t number) {
-    const EdgeWords words = edge_words();
+    const EdgeWords words = edge_words(edge);
     const std::uint32_t source =
         parts_.end_of(number, "source", json_string(file_.required(edge, words.source)));
     const std::uint32_t target =

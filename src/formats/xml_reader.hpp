@@ -43,7 +43,7 @@ protected:
         const char* directed;
     };
 
-    virtual EdgeWords edge_words() const = 0;
+    virtual EdgeWords edge_words(pugi::xml_node edge) const = 0;
     virtual bool edges_are_directed(pugi::xml_node graph) const = 0;
     /// Whether a child of a graph, node or edge is one that describes it.
     virtual bool is_description(std::string_view element_name) const = 0;

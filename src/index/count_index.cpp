@@ -76,7 +76,8 @@ void CountIndex::shared_chains(std::span<const Count> counts, std::vector<std::u
         if (entry.column != 0) {
             const auto cap = static_cast<std::uint8_t>(std::min(chains, full_byte));
             common.push_back({&columns_[(entry.column - 1) * column_size_], cap});
-            if ((chains -= cap) == 0) continue;
+            chains -= cap;
+            if (chains == 0) continue;
         }
         const std::uint32_t end = entries_[partition + 1].first_posting;
         for (const Posting posting : postings_.subspan(entry.first_posting, end - entry.first_posting)) {

@@ -10,9 +10,6 @@
 
 namespace claret {
 
-/// Each pattern's counts, sorted by partition.
-using CountRows = std::vector<std::vector<Count>>;
-
 /// Finds how many chains a pattern has in common with each of many others: the sum of min(c_i(U), c_i(L)).
 /// A common partition is a column of bytes, one for each pattern; a rare one, and what exceeds a byte, is a
 /// list.

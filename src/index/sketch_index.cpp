@@ -66,7 +66,7 @@ std::vector<double> SketchIndex::put_into(Sections& sections, std::size_t patter
                 batch[i].push_back(partition << 8U | std::min(chains, many_chains));
         });
         for (const auto& row : batch) {
-            rows.insert(rows.end(), row.begin(), row.end());
+            rows.append_range(row);
             row_starts.push_back(rows.size());
         }
         if (first == 0)

@@ -10,7 +10,7 @@ namespace {
 
 /// Where p(U, L) only ranks the matches. A lower P0 spreads it over many patterns, and each would have to be
 /// matched.
-constexpr Cost cost_for_ranking{.p0 = 200, .relative = true};
+constexpr double p0_for_ranking = 200;
 
 void keep_record(Settings& settings, Rule rule, HeldOutRecord record) {
     settings.rule = rule;
@@ -46,7 +46,7 @@ void fit_rule(ModelDraft& draft, const Partitions& partitions, const Assembly& a
             return keep_record(settings, Rule::sum, std::move(sum));
         }
     }
-    if (!assembly.keep_cost) settings.cost.p0 = cost_for_ranking.p0;
+    if (!assembly.keep_cost) settings.cost.p0 = p0_for_ranking;
     draft.sections = std::move(with_weights);
     keep_record(settings, Rule::weighted, std::move(weighted));
 }
@@ -65,7 +65,7 @@ Model assemble(ModelDraft draft, const Assembly& assembly) {
         fit_rule(draft, partitions, assembly);
     } else {
         keep_record(settings, Rule::sum, {});
-        if (!assembly.keep_cost) settings.cost.p0 = cost_for_ranking.p0;
+        if (!assembly.keep_cost) settings.cost.p0 = p0_for_ranking;
     }
     settings.put_into(draft.sections);
     return Model(std::make_shared<const ModelParts>(std::move(draft.sections)));

@@ -5,13 +5,14 @@
 #include <set>
 
 #include "claret/error.hpp"
-#include "search/database.hpp"
+#include "support/parallel.hpp"
 #include "support/random.hpp"
 
 namespace claret {
 
-std::vector<std::uint32_t> ModelDraft::random_patterns(std::size_t count, std::uint64_t purpose) const {
-    std::vector<std::uint32_t> order = Random(settings.seed, ~purpose).permutation(labels.size());
+std::vector<std::uint32_t> ModelDraft::random_patterns(std::size_t count, Purpose purpose) const {
+    std::vector<std::uint32_t> order =
+        Random(settings.seed, ~static_cast<std::uint64_t>(purpose)).permutation(labels.size());
     order.resize(std::min(count, order.size()));
     return order;
 }
@@ -23,6 +24,17 @@ std::vector<std::uint32_t> ModelDraft::labels_of(std::span<const std::uint32_t> 
     return chosen;
 }
 
+CountRows ModelDraft::count_rows(const Partitions& partitions,
+                                 std::span<const std::uint32_t> patterns) const {
+    const PatternStore store(sections);
+    CountRows rows(patterns.size());
+    const auto count = [&](std::size_t i) {
+        rows[i] = counts_of(store.pattern(patterns[i]), settings.schema, partitions);
+    };
+    parallel_each(rows.size(), count, progress, "counting chains");
+    return rows;
+}
+
 void Collector::add(const Pattern& pattern) {
     std::vector<std::string> classes = use_classes_ ? pattern.classes : std::vector<std::string>{};
     std::sort(classes.begin(), classes.end());
@@ -31,9 +43,10 @@ void Collector::add(const Pattern& pattern) {
         first = pattern.place();
     }
     if (!first_with_class_.empty() && !first_without_class_.empty()) {
-        throw InputError(
-            fmt::format("{}: it has no class, but {} has one; give all patterns a class, or none",
-                        first_without_class_, first_with_class_));
+        throw InputError(fmt::format(
+            "{}: it has no class, but {} has one; give all patterns a class, or none. A class is the "
+            "graph's attribute \"class\", or the name of a folder inside the one that is given",
+            first_without_class_, first_with_class_));
     }
     labels_.push_back(label_numbers_.try_emplace(std::move(classes), label_numbers_.size()).first->second);
     store_.add(pattern);
@@ -61,13 +74,6 @@ void Collector::put_into(ModelDraft& draft) && {
     draft.sections.put("labels", labels_);
     draft.labels = std::move(labels_);
     std::move(store_).put_into(draft.sections);
-}
-
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
-                             Tracer::Detail detail) {
-    thread_local Footprint footprint;
-    local_tracer().trace(pattern, schema, partitions, detail, footprint);
-    return footprint.counts;
 }
 
 }  // namespace claret

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "index/count_index.hpp"
 #include "model/settings.hpp"
 #include "partition/tracer.hpp"
 #include "store/pattern_store.hpp"
 
 namespace claret {
+
+/// Each use of a random sample of the patterns draws its own.
+enum class Purpose : std::uint8_t { growth, trials, signatures, sum_rule, weights, sizing };
 
 /// A model in the making. Each stage of learning adds to its sections and settings.
 struct ModelDraft {
@@ -17,8 +19,9 @@ struct ModelDraft {
     Progress progress;
 
     /// Up to `count` different patterns, in a random order that the seed and `purpose` decide.
-    std::vector<std::uint32_t> random_patterns(std::size_t count, std::uint64_t purpose) const;
+    std::vector<std::uint32_t> random_patterns(std::size_t count, Purpose purpose) const;
     std::vector<std::uint32_t> labels_of(std::span<const std::uint32_t> patterns) const;
+    CountRows count_rows(const Partitions& partitions, std::span<const std::uint32_t> patterns) const;
 };
 
 /// Gathers the patterns of a model, packed, and numbers their classes.
@@ -41,8 +44,5 @@ private:
     std::string first_with_class_, first_without_class_;
     std::size_t parts_ = 0, relations_ = 0, arcs_ = 0;
 };
-
-std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
-                             Tracer::Detail detail = Tracer::counts_only);
 
 }  // namespace claret

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "learn/copies.hpp"
 #include "learn/fit_rules.hpp"
 #include "search/search.hpp"
 #include "support/parallel.hpp"
@@ -35,16 +36,34 @@ std::vector<Search::Candidate> neighbours_in(Search& search) {
     return {neighbours.begin(), end};
 }
 
+/// As many groups as can be afforded, of those that leave a pattern with their label behind.
+Groups groups_to_hold_out(const ModelDraft& draft) {
+    std::vector<std::ptrdiff_t> label_sizes(draft.settings.labels.sets.size());
+    for (const std::uint32_t label : draft.labels) ++label_sizes[label];
+    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), Purpose::sum_rule);
+    std::erase_if(patterns, [&](std::uint32_t pattern) { return label_sizes[draft.labels[pattern]] < 2; });
+    Groups groups = group_copies(draft, patterns);
+    std::erase_if(groups, [&](const auto& group) {
+        const std::vector<std::uint32_t> labels = draft.labels_of(group);
+        return std::ranges::count(labels, labels.front()) == label_sizes[labels.front()];
+    });
+    const std::size_t affordable = 20 + 20'000 * draft.labels.size() / (draft.settings.parts + 1);
+    groups.resize(std::min({groups.size(), most_probes, affordable}));
+    return groups;
+}
+
 std::vector<Probe> probe(const ModelDraft& draft, const Database& database, const Cost& cost,
-                         std::span<const std::uint32_t> patterns) {
-    std::vector<Probe> probes(patterns.size());
+                         const Groups& groups) {
+    std::vector<Probe> probes(groups.size());
     parallel_each(
-        patterns.size(),
+        groups.size(),
         [&](std::size_t i) {
             thread_local Search search;
-            const auto traced = database.traced(patterns[i]);
-            search.start(database, cost, traced->footprint, {.left_out = patterns[i]});
-            probes[i] = {draft.labels[patterns[i]], neighbours_in(search)};
+            const auto traced = database.traced(groups[i].front());
+            std::vector<std::uint32_t> left_out = groups[i];
+            std::ranges::sort(left_out);
+            search.start(database, cost, traced->footprint, {.left_out = left_out});
+            probes[i] = {draft.labels[groups[i].front()], neighbours_in(search)};
         },
         draft.progress, "choosing P0");
     return probes;
@@ -100,22 +119,17 @@ Merit choose_p0(const ModelDraft& draft, std::span<const Probe> probes, Cost& co
 }  // namespace
 
 HeldOutRecord fit_sum_rule(const ModelDraft& draft, const Database& database, Cost& cost, bool keep_cost) {
-    std::vector<std::size_t> label_sizes(draft.settings.labels.sets.size());
-    for (const std::uint32_t label : draft.labels) ++label_sizes[label];
-    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 3);
-    std::erase_if(patterns, [&](std::uint32_t pattern) { return label_sizes[draft.labels[pattern]] < 2; });
-    const std::size_t affordable = 20 + 20'000 * draft.labels.size() / (draft.settings.parts + 1);
-    patterns.resize(std::min({patterns.size(), most_probes, affordable}));
-    if (patterns.empty()) return {};
+    const Groups groups = groups_to_hold_out(draft);
+    if (groups.empty()) return {};
 
-    std::vector<Probe> probes = probe(draft, database, cost, patterns);
+    std::vector<Probe> probes = probe(draft, database, cost, groups);
     HeldOutRecord record{merit_of(draft, probes, cost), probes.size(), {}};
     if (!keep_cost && draft.settings.labels.classes.size() > 1) {
         record.merit = choose_p0(draft, probes, cost);
         Cost raw = cost;
         raw.p0 = 1;
         raw.relative = false;
-        std::vector<Probe> raw_probes = probe(draft, database, raw, patterns);
+        std::vector<Probe> raw_probes = probe(draft, database, raw, groups);
         if (const Merit merit = choose_p0(draft, raw_probes, raw); merit.loss < 0.95 * record.merit.loss) {
             record.merit = merit;
             cost = raw;

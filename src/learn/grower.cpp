@@ -1,9 +1,7 @@
 #include "learn/grower.hpp"
 
 #include <map>
-#include <unordered_set>
 
-#include "partition/signatures.hpp"
 #include "support/parallel.hpp"
 
 namespace claret {
@@ -12,7 +10,6 @@ namespace {
 constexpr int longest_tried_chain = 3;
 constexpr std::size_t most_growth_patterns = 2000, most_growth_chains = 300'000,
                       most_growth_values = 50'000'000;
-constexpr std::size_t most_signatures = 1'000'000, most_signature_weights = 20'000'000;
 
 /// How many chains there are of up to each length.
 std::array<std::size_t, max_chain_relations + 1> chains_up_to(const Chains& chains) {
@@ -31,7 +28,7 @@ std::array<std::size_t, max_chain_relations + 1> chains_up_to(const Chains& chai
 Grower::Grower(const ModelDraft& draft) : draft_(draft), columns_(columns_of(draft.settings.schema)) {
     const PatternStore store(draft.sections);
     const Schema& schema = draft.settings.schema;
-    const std::vector<std::uint32_t> order = draft.random_patterns(most_growth_patterns, 0);
+    const std::vector<std::uint32_t> order = draft.random_patterns(most_growth_patterns, Purpose::growth);
 
     // Dense patterns have so many long chains that these say less than more trees over short ones would.
     constexpr double most_chains_per_part = 30;
@@ -78,11 +75,10 @@ std::vector<Tree> Grower::trees(int longest_chain, std::size_t first, std::size_
     return grown;
 }
 
-void Grower::separate_look_alikes(std::vector<Tree>& trees,
-                                  std::vector<std::vector<std::uint64_t>>& signatures) const {
+void Grower::separate_look_alikes(std::vector<Tree>& trees, SignatureLists& signatures) const {
     if (draft_.labels.size() > small_database || patterns_.size() < 2) return;
-    std::vector<std::uint32_t> groups(patterns_.size(),
-                                      0);  // patterns that nothing has told apart share a group
+    // Patterns that nothing has told apart share a group.
+    std::vector<std::uint32_t> groups(patterns_.size());
     std::size_t group_count = 1;
     const auto refine = [&](const Partitions& partitions) {
         std::map<std::vector<std::uint32_t>, std::uint32_t> numbers;
@@ -124,45 +120,6 @@ void Grower::separate_look_alikes(std::vector<Tree>& trees,
         const auto tried = std::span(deeper).first(depths);
         if (refine(partitions_of({}, tried, columns_))) signatures.assign(tried.begin(), tried.end());
     }
-}
-
-std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
-                                                        std::span<const std::uint32_t> patterns, int depths) {
-    std::vector<std::vector<std::uint64_t>> listed(depths);
-    if (depths == 0) return listed;
-    const PatternStore store(draft.sections);
-    std::vector<std::unordered_set<std::uint64_t>> seen(depths);
-    Chains chains;
-    Signatures signatures;
-    std::size_t total = 0;
-    for (std::size_t done = 0;
-         done < patterns.size() &&
-         total <
-             std::min(most_signatures, most_signature_weights / (draft.settings.labels.classes.size() + 1));
-         ++done) {
-        report(draft.progress, "listing signatures", done, patterns.size());
-        const Pattern pattern = store.pattern(patterns[done]);
-        chains.measure(pattern, draft.settings.schema, 0);
-        signatures.start(pattern.graph(), chains, draft.settings.schema);
-        for (int depth = 0; depth < depths; ++depth) {
-            if (depth > 0) signatures.deepen(pattern.graph());
-            for (const std::uint64_t signature : signatures.of_parts()) {
-                if (!seen[depth].insert(signature).second) continue;
-                listed[depth].push_back(signature);
-                ++total;
-            }
-        }
-    }
-    return listed;
-}
-
-std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft, int depths) {
-    constexpr std::size_t most_patterns = 20'000;
-    std::vector<std::uint32_t> patterns = draft.random_patterns(draft.labels.size(), 2);
-    std::stable_partition(patterns.begin(), patterns.end(),
-                          [&](std::uint32_t pattern) { return pattern >= draft.first_new_pattern; });
-    return list_signatures(draft, std::span(patterns).first(std::min(patterns.size(), most_patterns)),
-                           depths);
 }
 
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,

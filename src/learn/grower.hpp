@@ -1,13 +1,13 @@
 #pragma once
 
-#include "learn/draft.hpp"
+#include "learn/list_signatures.hpp"
 
 namespace claret {
 
 /// In a database of no more patterns than this, splitting goes on down to single chains.
 inline constexpr std::size_t small_database = 200;
 
-/// Grows trees and lists signatures on a sample of the learned patterns that is bounded in size.
+/// Grows trees on a sample of the learned patterns that is bounded in size.
 class Grower {
 public:
     explicit Grower(const ModelDraft& draft);
@@ -23,8 +23,7 @@ public:
 
     /// Adds trees, and then deeper signatures, until the patterns of a small database have different counts
     /// wherever these can tell them apart.
-    void separate_look_alikes(std::vector<Tree>& trees,
-                              std::vector<std::vector<std::uint64_t>>& signatures) const;
+    void separate_look_alikes(std::vector<Tree>& trees, SignatureLists& signatures) const;
 
 private:
     const ModelDraft& draft_;
@@ -34,13 +33,6 @@ private:
     std::array<double, max_chain_relations + 1> mean_chains_{};
     int longest_useful_chain_ = 1;
 };
-
-/// The different signatures of the given patterns, for each depth below `depths`, in order of appearance.
-std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft,
-                                                        std::span<const std::uint32_t> patterns, int depths);
-
-/// Those of a bounded sample, in which patterns that were just added come first.
-std::vector<std::vector<std::uint64_t>> list_signatures(const ModelDraft& draft, int depths);
 
 /// Partitions that are not part of a model.
 Partitions partitions_of(std::span<const Tree> trees, std::span<const std::vector<std::uint64_t>> signatures,

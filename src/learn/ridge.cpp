@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "index/count_index.hpp"
 #include "support/parallel.hpp"
 
 namespace claret {
@@ -9,19 +10,25 @@ namespace {
 
 using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// The diagonal of the inverse of L L', from L. A column of L's inverse is zero above the diagonal, so each
-/// block of columns needs only the corner below it.
-Eigen::VectorXf inverse_diagonal(const Eigen::Ref<const Eigen::MatrixXf>& lower) {
-    constexpr Eigen::Index block = 128;
-    const Eigen::Index size = lower.rows();
-    Eigen::VectorXf diagonal(size);
-    parallel_each((size + block - 1) / block, [&](std::size_t number) {
-        const Eigen::Index first = static_cast<Eigen::Index>(number) * block, rest = size - first;
-        Eigen::MatrixXf columns = Eigen::MatrixXf::Identity(rest, std::min(block, rest));
+/// For each group of rows, the sum of its block in the inverse of L L', from L. Group g runs from starts[g]
+/// to starts[g + 1]. L's inverse is zero above the diagonal, so a batch of groups needs only the corner below
+/// it.
+Eigen::VectorXf inverse_block_sums(const Eigen::MatrixXf& lower, std::span<const Eigen::Index> starts) {
+    constexpr std::size_t batch = 128;
+    const std::size_t groups = starts.size() - 1;
+    Eigen::VectorXf sums(groups);
+    parallel_each((groups + batch - 1) / batch, [&](std::size_t number) {
+        const std::size_t first = number * batch;
+        const Eigen::Index rest = lower.rows() - starts[first];
+        Eigen::MatrixXf columns = Eigen::MatrixXf::Zero(rest, std::min(batch, groups - first));
+        for (Eigen::Index column = 0; column < columns.cols(); ++column) {
+            const Eigen::Index start = starts[first + column];
+            columns.col(column).segment(start - starts[first], starts[first + column + 1] - start).setOnes();
+        }
         lower.bottomRightCorner(rest, rest).triangularView<Eigen::Lower>().solveInPlace(columns);
-        diagonal.segment(first, columns.cols()) = columns.colwise().squaredNorm();
+        sums.segment(first, columns.cols()) = columns.colwise().squaredNorm();
     });
-    return diagonal;
+    return sums;
 }
 
 using WholeMatrix = Eigen::Matrix<std::uint32_t, Eigen::Dynamic, Eigen::Dynamic>;
@@ -89,8 +96,9 @@ Eigen::MatrixXf normalised(Eigen::MatrixXf shared) {
     return shared;
 }
 
-RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, std::span<const std::uint32_t> pattern_labels,
-                   const Labels& labels, std::size_t most_held_out) {
+RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, const Groups& group_labels, const Labels& labels,
+                   std::size_t most_held_out) {
+    const std::vector<std::uint32_t> pattern_labels = members_of(group_labels);
     const std::size_t size = pattern_labels.size(), classes = labels.classes.size();
     Eigen::MatrixXf targets = Eigen::MatrixXf::Zero(size, classes);
     for (std::size_t pattern = 0; pattern < size; ++pattern) {
@@ -103,14 +111,21 @@ RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, std::span<const std::ui
     const RowMajor weights = Eigen::MatrixXf(cholesky.solve(targets));
 
     RidgeFit fit{{weights.data(), weights.data() + weights.size()}, {classes, {}, {}}};
-    const std::size_t held = std::min(size, most_held_out);
-    const Eigen::VectorXf diagonal = inverse_diagonal(kernel.bottomRightCorner(held, held));
-    for (std::size_t pattern = size - held; pattern < size; ++pattern) {
-        if (class_sizes[labels.sets[pattern_labels[pattern]].front()] < 2) continue;
+    const auto held = std::span(group_labels).last(std::min(group_labels.size(), most_held_out));
+    std::vector<Eigen::Index> starts(held.size() + 1, kernel.rows());
+    for (std::size_t group = held.size(); group-- > 0;)
+        starts[group] = starts[group + 1] - std::ssize(held[group]);
+    const Eigen::VectorXf block_sums = inverse_block_sums(kernel, starts);
+    for (std::size_t group = 0; group < held.size(); ++group) {
+        const auto own_targets = targets.middleRows(starts[group], held[group].size());
+        const std::uint32_t label = held[group].front(), own_class = labels.sets[label].front();
+        if (class_sizes[own_class] == own_targets.col(own_class).sum()) continue;
+        // Copies act as one pattern with their mean target and the sum of their weights.
         const Eigen::RowVectorXf scores =
-            targets.row(pattern) - weights.row(pattern) / diagonal[pattern - (size - held)];
-        fit.held_out.labels.push_back(pattern_labels[pattern]);
-        fit.held_out.scores.insert(fit.held_out.scores.end(), scores.begin(), scores.end());
+            own_targets.colwise().mean() -
+            weights.middleRows(starts[group], held[group].size()).colwise().sum() / block_sums[group];
+        fit.held_out.labels.push_back(label);
+        fit.held_out.scores.append_range(scores);
     }
     return fit;
 }

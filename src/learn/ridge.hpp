@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "index/count_index.hpp"
+#include "learn/copies.hpp"
 #include "rules/calibration.hpp"
 #include "rules/strength.hpp"
 
@@ -21,10 +21,10 @@ struct RidgeFit {
     HeldOutScores held_out;
 };
 
-/// Ridge regression from the kernel to each class's indicator. The last `most_held_out` patterns are also
-/// scored as if each had been left out, except those with a label of their own, which nothing could have
-/// predicted.
-RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, std::span<const std::uint32_t> pattern_labels,
-                   const Labels& labels, std::size_t most_held_out);
+/// Ridge regression from the kernel, whose rows are the groups' members, to each class's indicator. The last
+/// `most_held_out` groups are also scored as if each had been left out, except those with a class of their
+/// own, which nothing could have predicted.
+RidgeFit fit_ridge(Eigen::MatrixXf kernel, double ridge, const Groups& group_labels, const Labels& labels,
+                   std::size_t most_held_out);
 
 }  // namespace claret

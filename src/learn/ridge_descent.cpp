@@ -12,8 +12,8 @@ namespace {
 /// rare ones.
 std::vector<float> step_units(const RidgeProblem& problem) {
     const TableLayout& layout = problem.layout;
-    constexpr float caution =
-        5;  // partitions overlap, so each moves the scores more than its own use suggests
+    // Partitions overlap, so each moves the scores more than its own use suggests.
+    constexpr float caution = 5;
     std::vector<float> amounts, use(layout.size());
     for (const RowsRead& rows : problem.rows)
         amounts.insert(amounts.end(), layout.classes, caution * rows.scales[0]);

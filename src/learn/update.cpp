@@ -7,7 +7,8 @@
 
 #include "claret/error.hpp"
 #include "learn/assemble.hpp"
-#include "learn/grower.hpp"
+#include "learn/list_signatures.hpp"
+#include "learn/trials.hpp"
 #include "model/model_parts.hpp"
 #include "support/output.hpp"
 #include "support/parallel.hpp"
@@ -26,13 +27,31 @@ ModelDraft redraft(const ModelParts& earlier, Collector collector, const Progres
     return draft;
 }
 
+std::size_t label_count(const Schema& schema) {
+    std::size_t count = 0;
+    for (const UserColumns* owners : {&schema.parts, &schema.relations}) {
+        for (const Column& column : owners->columns())
+            count += column.labelling ? column.categories.size() : 0;
+    }
+    return count;
+}
+
+/// The trees have no tests for new labels, so a model that did without signatures needs them from now on.
+Model refit_with_first_signatures(ModelDraft draft) {
+    const Choice defaults;
+    draft.settings.signature_weight = defaults.signature_weight;
+    Partitions::put_signatures(draft.sections, list_signatures(draft, defaults.signature_depths));
+    const Rule rule = draft.settings.rule;
+    return assemble(std::move(draft), {.rule = rule, .keep_cost = true});
+}
+
 /// Lists the signatures anew, since they are how new labels and neighbourhoods get partitions, and fits the
 /// rule again.
 Model refit(const ModelParts& earlier, ModelDraft draft) {
     const auto signatures = list_signatures(draft, earlier.partitions.signature_depths());
     Partitions::put_signatures(draft.sections, signatures);
     std::vector<std::uint32_t> numbers(earlier.partitions.first_signature(0));
-    std::iota(numbers.begin(), numbers.end(), 0);
+    std::ranges::iota(numbers, 0);
     for (int depth = 0; depth < std::ssize(signatures); ++depth) {
         numbers.push_back(earlier.partitions.first_signature(depth));
         for (const std::uint64_t signature : signatures[depth])
@@ -71,6 +90,9 @@ Model add(const Model& model, const PatternSource& source, const Progress& progr
     ModelDraft draft = redraft(earlier, std::move(collector), progress);
     draft.settings.schema = std::move(schema);
     draft.first_new_pattern = model.size();
+    if (earlier.partitions.signature_depths() == 0 &&
+        label_count(draft.settings.schema) > label_count(earlier.settings.schema))
+        return refit_with_first_signatures(std::move(draft));
     return refit(earlier, std::move(draft));
 }
 
@@ -83,8 +105,10 @@ Model remove(const Model& model, std::span<const std::string> names, const Progr
         not_found.erase(name);
         return !unwanted.contains(name);
     });
-    if (!not_found.empty())
-        throw InputError(fmt::format(R"(the model has no pattern named "{}")", *not_found.begin()));
+    if (!not_found.empty()) {
+        throw InputError(fmt::format(R"(the model has no pattern named "{}"; its first is named "{}")",
+                                     *not_found.begin(), model.parts().store.name(0)));
+    }
     if (collector.size() == 0) throw InputError("that would remove every pattern of the model");
     return refit(model.parts(), redraft(model.parts(), std::move(collector), progress));
 }

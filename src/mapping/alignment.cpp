@@ -41,7 +41,7 @@ Triangle likest_triangle(const std::array<Point, 3>& corners, std::span<const Po
     const auto squared = [](double gap) { return gap * gap; };
     Triangle best{}, trial{};
     double least_error = HUGE_VAL;
-    const auto place = [&](const auto& self, std::size_t corner, double error) -> void {
+    const auto place = [&](this const auto& self, std::size_t corner, double error) -> void {
         if (error >= least_error) return;
         if (corner == 3) {
             least_error = error;
@@ -55,10 +55,10 @@ Triangle likest_triangle(const std::array<Point, 3>& corners, std::span<const Po
             for (std::size_t other = 0; other < corner; ++other)
                 added += squared(length(corners[corner] - corners[other]) -
                                  length(points[part] - points[trial[other]]));
-            self(self, corner + 1, error + added);
+            self(corner + 1, error + added);
         }
     };
-    place(place, 0, 0);
+    place(0, 0);
     return best;
 }
 

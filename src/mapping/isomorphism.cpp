@@ -15,7 +15,7 @@ namespace {
 /// be.
 class IsomorphismSearch {
 public:
-    bool run(std::uint64_t Marks::*mark, Pairing& pairing) {
+    bool run(std::uint64_t Marks::* mark, Pairing& pairing) {
         start(mark, pairing);
         if (!split_touched() || !refine() || !guess_the_rest()) return false;
         pairing.clear();
@@ -54,7 +54,7 @@ private:
         std::vector<std::uint32_t> untried{};
     };
 
-    void start(std::uint64_t Marks::*mark, const Pairing& pairing) {
+    void start(std::uint64_t Marks::* mark, const Pairing& pairing) {
         mark_ = mark;
         sides_[0].outline = &pairing.learned();
         sides_[1].outline = &pairing.unknown();
@@ -65,7 +65,7 @@ private:
         guesses_.clear();
         for (Side& side : sides_) {
             side.order.resize(size);
-            std::iota(side.order.begin(), side.order.end(), 0);
+            std::ranges::iota(side.order, 0);
             side.place = side.order;
             side.cell.assign(size, 0);
             side.tally.assign(size, 0);
@@ -201,7 +201,7 @@ private:
         return true;
     }
 
-    std::uint64_t Marks::*mark_ = nullptr;
+    std::uint64_t Marks::* mark_ = nullptr;
     std::array<Side, 2> sides_;
     std::vector<Cell> cells_;
     std::vector<std::uint32_t> queue_;
@@ -211,7 +211,7 @@ private:
 
 }  // namespace
 
-bool find_isomorphism(std::uint64_t Marks::*mark, Pairing& pairing) {
+bool find_isomorphism(std::uint64_t Marks::* mark, Pairing& pairing) {
     const Outline &learned = pairing.learned(), &unknown = pairing.unknown();
     if (learned.whole.*mark != unknown.whole.*mark || learned.size() != unknown.size()) return false;
     thread_local IsomorphismSearch search;

@@ -10,7 +10,6 @@ namespace claret {
 
 /// One side of a mapping.
 struct MappedPattern {
-    const Pattern& pattern;
     const Footprint& footprint;
     const Outline& outline;
 };

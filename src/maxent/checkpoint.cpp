@@ -73,7 +73,7 @@ private:
     }
 
     template <class List>
-    requires requires(List list) { list.emplace_back(); }
+        requires requires(List list) { list.emplace_back(); }
     void convert(const Json& item, const char* name, List& values) const {
         require(item.is_array(), name);
         for (const Json& element : item) convert(element, name, values.emplace_back());

@@ -24,7 +24,7 @@ bool starts_with_spreadsheet_error(std::string_view line) {
 LineReader::LineReader(const std::filesystem::path& path, Warn warn)
     : name_(display_name(path)), warn_(std::move(warn)) {
     TextSource(path).read_rest(text_);
-    if (text_.find('\n') == std::string::npos) line_end_ = '\r';
+    if (!text_.contains('\n')) line_end_ = '\r';
 }
 
 bool LineReader::next() {
@@ -33,7 +33,7 @@ bool LineReader::next() {
         line_ = std::string_view(text_).substr(offset_, end - offset_);
         offset_ = end + 1;
         ++number_;
-        if (line_.find('\0') != std::string_view::npos) fail("this is not text; save the file as UTF-8");
+        if (line_.contains('\0')) fail("this is not text; save the file as UTF-8");
         const std::size_t comment = line_.find('#');
         if (trimmed(line_.substr(0, comment)).empty() && !starts_with_spreadsheet_error(line_)) continue;
         if (comment == std::string_view::npos) return true;
@@ -48,11 +48,6 @@ std::string LineReader::place() const {
 
 void LineReader::fail(std::string_view cause) const {
     throw InputError(fmt::format("{}: {}", place(), cause));
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 40;
-    return fmt::format("'{}{}'", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
 }  // namespace claret::maxent

@@ -27,7 +27,4 @@ private:
     std::string_view line_;
 };
 
-/// Text from a file as a message shows it: in quotes, and cut if long.
-std::string excerpt(std::string_view text);
-
 }  // namespace claret::maxent

@@ -20,10 +20,9 @@ double parameter_on(const LineReader& lines) {
     double value = 0;
     const auto [end, error] = std::from_chars(word.begin() + (plus ? 1 : 0), word.end(), value);
     if (error != std::errc{} || end != word.end() || !std::isfinite(value)) {
-        lines.fail(fmt::format("{} is neither a finite number nor {}{}", excerpt(word), ignored_word,
-                               word.find(',') == std::string_view::npos
-                                   ? ""
-                                   : "; write one number on a line, with a decimal point and no commas"));
+        lines.fail(fmt::format(
+            "{} is neither a finite number nor {}{}", excerpt(word), ignored_word,
+            !word.contains(',') ? "" : "; write one number on a line, with a decimal point and no commas"));
     }
     return value;
 }

@@ -79,12 +79,9 @@ Pattern Model::pattern(std::size_t index) const {
 }
 
 std::vector<PartitionCount> Model::counts(const Pattern& pattern) const {
-    thread_local Footprint footprint;
-    local_tracer().trace(pattern, parts_->settings.schema, parts_->partitions, Tracer::counts_only,
-                         footprint);
     std::vector<PartitionCount> counts;
-    counts.reserve(footprint.counts.size());
-    for (const auto [partition, chains] : footprint.counts) counts.push_back({partition, chains});
+    for (const auto [partition, chains] : counts_of(pattern, parts_->settings.schema, parts_->partitions))
+        counts.push_back({partition, chains});
     return counts;
 }
 

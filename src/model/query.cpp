@@ -21,7 +21,6 @@ public:
     Query(const ModelParts& model, const Pattern& unknown, const QueryOptions& options, bool needs_search)
         : model_(model),
           settings_(model.settings),
-          unknown_(unknown),
           options_(options),
           searches_(needs_search || options.top > 0) {
         local_tracer().trace(unknown, settings_.schema, model.partitions,
@@ -57,12 +56,10 @@ private:
     // Each rule returns how typical the pattern is of the learned ones.
     float apply_weighted_rule() {
         scores.resize(answer_.probabilities.size());
-        if (searches_)
-            local_tracer().retrace(unknown_, settings_.schema, model_.partitions, Tracer::counts_only,
-                                   whole_footprint);
+        if (searches_) local_tracer().complete(footprint, model_.partitions, whole_footprint);
         model_.weights().score((searches_ ? whole_footprint : footprint).counts, scores);
         settings_.calibration.apply(scores, settings_.labels.several_per_pattern(), answer_.probabilities);
-        return typicality_of(scores);
+        return settings_.typicality.of(scores);
     }
 
     float apply_sum_rule() {
@@ -109,8 +106,7 @@ private:
                  .probability = std::exp(candidate.log_probability - log_total),
                  .log_probability = candidate.log_probability,
                  .similarity = similarity(candidate.pair_mass, candidate.shared_mass),
-                 .mapping = map_parts({learned->pattern, learned->footprint, learned->outline},
-                                      {unknown_, footprint, outline},
+                 .mapping = map_parts({learned->footprint, learned->outline}, {footprint, outline},
                                       search.rematch(candidate.pattern, *learned), settings_.schema),
                  .mere_look_alike = candidate.mere_look_alike});
         }
@@ -124,7 +120,6 @@ private:
 
     const ModelParts& model_;
     const Settings& settings_;
-    const Pattern& unknown_;
     const QueryOptions& options_;
     bool searches_;
     Answer answer_;
@@ -134,8 +129,7 @@ template <class Ask>
 std::vector<Answer> ask_each(std::span<const Pattern> unknown, const Progress& progress,
                              std::string_view stage, const Ask& ask) {
     std::vector<Answer> answers(unknown.size());
-    parallel_each(
-        unknown.size(), [&](std::size_t i) { answers[i] = ask(unknown[i]); }, progress, stage);
+    parallel_each(unknown.size(), [&](std::size_t i) { answers[i] = ask(unknown[i]); }, progress, stage);
     return answers;
 }
 

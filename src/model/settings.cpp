@@ -23,11 +23,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schema, parts, relations, space, directed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Labels, classes, sets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, p0, relative, valency, specific_parts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, sharpness, upper_sharpness, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Typicality, least_total, penalty_slope)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, schema, labels, parts, relations, seed, rule, cost, ridge,
                                    signature_weight, calibration, held_out, held_out_accuracy)
 
 void Settings::put_into(Sections& sections) const {
-    sections.put("settings", nlohmann::json(*this).dump());
+    nlohmann::json json = *this;
+    json["typicality"] = typicality;
+    sections.put("settings", json.dump());
     sections.put("typicalities", typicalities);
 }
 
@@ -35,7 +38,9 @@ Settings Settings::read(const Sections& sections) {
     const Stored<char> text = sections.get<char>("settings");
     Settings settings;
     try {
-        nlohmann::json::parse(text.read(0, text.size())).get_to(settings);
+        const auto json = nlohmann::json::parse(text.read(0, text.size()));
+        json.get_to(settings);
+        settings.typicality = json.value("typicality", Typicality{});
     } catch (const nlohmann::json::exception&) {
         text.require(false, "its settings cannot be read");
     }
@@ -50,6 +55,7 @@ Settings Settings::read(const Sections& sections) {
     const Calibration& calibration = settings.calibration;
     for (const double positive : {settings.cost.p0, calibration.sharpness, calibration.upper_sharpness})
         sound &= positive > 0 && is_moderate(positive);
+    sound &= is_moderate(settings.typicality.least_total) && is_moderate(settings.typicality.penalty_slope);
     const Space& space = settings.schema.space;
     for (const Point& centre : {space.lowest_centre, space.highest_centre, space.mean_centre})
         sound &= is_moderate(centre.x) && is_moderate(centre.y) && is_moderate(centre.z);

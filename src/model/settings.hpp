@@ -21,6 +21,7 @@ struct Settings {
     double ridge = 0.1;
     double signature_weight = 0;
     Calibration calibration;
+    Typicality typicality;
 
     std::size_t held_out = 0;
     double held_out_accuracy = 0;

@@ -80,11 +80,11 @@ std::string for_each_record(std::string_view text, char separator,
 std::vector<std::string> split_names(std::string_view list) {
     std::vector<std::string> names;
     const std::string problem = for_each_record(list, ',', [&](const Record& record) {
-        names.insert(names.end(), record.fields.begin(), record.fields.end());
+        names.append_range(record.fields);
         return true;
     });
     if (!problem.empty() || names.empty()) {
-        throw UsageError(in_quotes(list) + " is not a list of column names, such as a,b,\"c, d\"");
+        throw UsageError(excerpt(list) + " is not a list of column names, such as a,b,\"c, d\"");
     }
     return names;
 }

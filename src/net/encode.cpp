@@ -10,6 +10,7 @@
 
 #include "claret/error.hpp"
 #include "net/csv.hpp"
+#include "net/number_column.hpp"
 #include "net/numbers.hpp"
 #include "net/parallel.hpp"
 #include "net/table.hpp"
@@ -18,14 +19,10 @@
 namespace claret::net {
 namespace {
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-    return std::ranges::find(names, name) != names.end();
-}
-
 void check_option_names(const Table& table, const LearnOptions& options) {
     const auto refuse = [&](std::string_view option, const std::string& name, std::string_view cause) {
         throw UsageError(
-            fmt::format("{}: {} names {}, which is {}", table.source, option, in_quotes(name), cause));
+            fmt::format("{}: {} names {}, which is {}", table.source, option, excerpt(name), cause));
     };
     const auto require_column = [&](std::string_view option, const std::string& name) {
         if (std::ranges::count(table.columns, name, &TableColumn::name) == 0)
@@ -35,7 +32,7 @@ void check_option_names(const Table& table, const LearnOptions& options) {
     for (const auto& name : options.ignore) require_column("--ignore", name);
     for (const auto& [name, precision] : options.precision) {
         require_column("--precision", name);
-        if (lists(options.ignore, name)) refuse("--precision", name, "ignored");
+        if (std::ranges::contains(options.ignore, name)) refuse("--precision", name, "ignored");
         if (!is_valid_precision(precision))
             refuse("--precision", name, "given a value outside [1e-100, 1e100]");
     }
@@ -78,7 +75,7 @@ bool is_nearly_numeric(const Cells& cells, const std::vector<std::string>& level
 
 Column categorical_column(const Table& table, const TableColumn& source, const LearnOptions& options) {
     Column column{source.name, distinct_levels(source.cells)};
-    const std::string start = fmt::format("{}: column {}", table.source, in_quotes(source.name));
+    const std::string start = fmt::format("{}: column {}", table.source, excerpt(source.name));
     if (options.precision.contains(source.name)) {
         throw UsageError(start + " is categorical, so --precision does not apply");
     }
@@ -89,7 +86,7 @@ Column categorical_column(const Table& table, const TableColumn& source, const L
         throw InputError(fmt::format("{} has more than {} levels; correct it or leave it out with --ignore",
                                      subject, max_levels));
     }
-    if (text_row && !lists(options.categorical, source.name) &&
+    if (text_row && !std::ranges::contains(options.categorical, source.name) &&
         is_nearly_numeric(source.cells, column.levels)) {
         throw InputError(describe_cell(table, source, *text_row) +
                          " is not a number, unlike most of the column; correct it, write NA for a missing "
@@ -125,7 +122,7 @@ void require_known_cell(const Table& table, const TableColumn& column) {
         if (!is_missing(column.cells[row])) return;
     }
     throw InputError(fmt::format("{}: column {} has no known cell; leave it out with --ignore", table.source,
-                                 in_quotes(column.name)));
+                                 excerpt(column.name)));
 }
 
 // Letter case is overlooked where that leaves no doubt.
@@ -139,7 +136,7 @@ const TableColumn& column_named(const Table& table, const Network& network, cons
         if (is_guarded_form(column.name, name) || (no_doubt && is_alike(column))) return column;
     }
     throw InputError(
-        fmt::format("{}: the network's column {} is not in the header", table.source, in_quotes(name)));
+        fmt::format("{}: the network's column {} is not in the header", table.source, excerpt(name)));
 }
 
 }  // namespace
@@ -149,7 +146,7 @@ TrainingData encode_for_learning(const Table& table, const LearnOptions& options
     check_option_names(table, options);
     std::vector<const TableColumn*> kept;
     for (const TableColumn& column : table.columns) {
-        if (!lists(options.ignore, column.name)) kept.push_back(&column);
+        if (!std::ranges::contains(options.ignore, column.name)) kept.push_back(&column);
     }
     if (kept.empty()) throw UsageError(table.source + ": --ignore leaves no columns");
     if (kept.size() > max_columns) {
@@ -161,7 +158,7 @@ TrainingData encode_for_learning(const Table& table, const LearnOptions& options
     for_each_index(kept.size(), [&](std::size_t i) {
         const TableColumn& source = *kept[i];
         require_known_cell(table, source);
-        if (lists(options.categorical, source.name) || first_text_row(source.cells)) {
+        if (std::ranges::contains(options.categorical, source.name) || first_text_row(source.cells)) {
             data.columns[i] = categorical_column(table, source, options);
             data.values[i] = level_indices(source.cells, data.columns[i].levels);
         } else {

@@ -123,6 +123,7 @@ private:
         search(node, rows);
         if (depth >= max_depth) return {};
         std::vector<double> costs;
+        costs.reserve(node.promising.size());
         for (const Candidate& candidate : node.promising) costs.push_back(cost_with_leaves(candidate));
         if (!costs.empty()) {
             const std::size_t best = best_index(costs);
@@ -150,7 +151,7 @@ private:
             found[i] = cheapest_splits(query(rows, columns[i]), node.leaf_nats - 3 * node_kind_nats,
                                        training_.workspaces.local());
         });
-        for (const auto& some : found) node.promising.insert(node.promising.end(), some.begin(), some.end());
+        for (const auto& some : found) node.promising.append_range(some);
         std::ranges::stable_sort(node.promising, {}, [](const Candidate& c) { return c.test.column; });
         node.searched |= earlier_;
     }

@@ -9,6 +9,7 @@
 #include "net/order_search.hpp"
 #include "net/parallel.hpp"
 #include "net/table.hpp"
+#include "support/text.hpp"
 
 namespace claret::net {
 namespace {
@@ -17,7 +18,7 @@ Order given_order(const Table& table, const std::vector<Column>& columns,
                   const std::vector<std::string>& names) {
     const auto refuse = [&](const std::string& name, std::string_view cause) {
         throw UsageError(fmt::format("{}: --order must list each kept column once, but {} is {}",
-                                     table.source, in_quotes(name), cause));
+                                     table.source, excerpt(name), cause));
     };
     Order order;
     for (const auto& name : names) {

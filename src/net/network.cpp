@@ -5,6 +5,7 @@
 #include "claret/error.hpp"
 #include "claret/net.hpp"
 #include "net/table.hpp"
+#include "support/text.hpp"
 
 namespace claret::net {
 
@@ -38,7 +39,7 @@ double Network::data_nats() const {
 
 std::size_t Network::column_index(std::string_view name) const {
     const auto found = std::ranges::find(columns, name, &Column::name);
-    if (found == columns.end()) throw UsageError("the network has no column " + in_quotes(name));
+    if (found == columns.end()) throw UsageError("the network has no column " + excerpt(name));
     return found - columns.begin();
 }
 

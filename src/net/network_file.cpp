@@ -88,7 +88,7 @@ Column parse_column(const Field& field) {
     std::set<std::string> seen;
     for (const Field& level : field["levels"].items()) {
         column.levels.push_back(level.text());
-        level.require(seen.insert(level.text()).second, "repeats the level " + in_quotes(level.text()));
+        level.require(seen.insert(level.text()).second, "repeats the level " + excerpt(level.text()));
     }
     return column;
 }
@@ -119,19 +119,18 @@ public:
         for (const Field& field : root["columns"].items()) {
             const Column& column = network_.columns.emplace_back(parse_column(field));
             field.require(indices_.emplace(column.name, indices_.size()).second,
-                          "repeats the name " + in_quotes(column.name));
+                          "repeats the name " + excerpt(column.name));
         }
         has_tree_.resize(network_.columns.size());
         for (const Field& field : root["nodes"].items()) {
             Tree tree{column_of(field["column"]), field["model_nats"].number(), field["data_nats"].number()};
-            field.require(!has_tree_[tree.column],
-                          "is a second node for " + in_quotes(field["column"].text()));
+            field.require(!has_tree_[tree.column], "is a second node for " + excerpt(field["column"].text()));
             parse_subtree(field["tree"], 0, tree);
             has_tree_[tree.column] = true;
             network_.trees.push_back(std::move(tree));
         }
         for (const auto& [name, index] : indices_) {
-            root.require(has_tree_[index], "has no node for the column " + in_quotes(name));
+            root.require(has_tree_[index], "has no node for the column " + excerpt(name));
         }
         return std::move(network_);
     }
@@ -139,23 +138,23 @@ public:
 private:
     std::size_t column_of(const Field& field) const {
         const auto found = indices_.find(field.text());
-        field.require(found != indices_.end(), "names the unknown column " + in_quotes(field.text()));
+        field.require(found != indices_.end(), "names the unknown column " + excerpt(field.text()));
         return found->second;
     }
 
     Split parse_split(const Field& field) const {
         Split split{.column = column_of(field["split"]), .yes_share = field["yes_share"].number()};
         const Column& column = network_.columns[split.column];
-        field.require(has_tree_[split.column], "tests " + in_quotes(column.name) + ", which is not earlier");
+        field.require(has_tree_[split.column], "tests " + excerpt(column.name) + ", which is not earlier");
         field["yes_share"].require(split.yes_share > 0 && split.yes_share < 1, "must lie between 0 and 1");
         field.require(!field.has(column.is_continuous() ? "equals" : "at_most"),
-                      "has the wrong kind of test for " + in_quotes(column.name));
+                      "has the wrong kind of test for " + excerpt(column.name));
         if (column.is_continuous()) {
             split.value = field["at_most"].number();
         } else {
             const std::string level = field["equals"].text();
             split.value = std::ranges::find(column.levels, level) - column.levels.begin();
-            field.require(split.value < column.levels.size(), "tests the unknown level " + in_quotes(level));
+            field.require(split.value < column.levels.size(), "tests the unknown level " + excerpt(level));
         }
         return split;
     }

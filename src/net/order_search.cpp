@@ -20,6 +20,7 @@ Order exact_order(std::vector<Grower>& growers) {
     std::vector<std::vector<double>> tree_costs(columns);
     for_each_index(columns, [&](std::size_t column) {
         std::vector<ColumnSet> sets;
+        sets.reserve(subsets);
         for (std::size_t mask = 0; mask < subsets; ++mask)
             sets.push_back(ColumnSet(columns, mask).reset(column));
         tree_costs[column] = growers[column].costs(sets);
@@ -68,7 +69,7 @@ std::vector<double> totals_by_position(std::vector<Grower>& growers, std::size_t
 
 Order local_order(std::vector<Grower>& growers, const Progress& progress) {
     Order order(growers.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     bool moved = true;
     for (int pass = 1; moved && pass <= most_passes; ++pass) {
         moved = false;

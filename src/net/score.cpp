@@ -3,6 +3,7 @@
 #include "claret/error.hpp"
 #include "net/evaluate.hpp"
 #include "net/table.hpp"
+#include "support/text.hpp"
 
 namespace claret::net {
 
@@ -10,7 +11,7 @@ Score score(const Network& network, const Table& table, const ScoreOptions& opti
     std::vector<bool> counted(network.columns.size(), options.columns.empty());
     for (const auto& name : options.columns) {
         const std::size_t column = network.column_index(name);
-        if (counted[column]) throw UsageError("--columns repeats " + in_quotes(name));
+        if (counted[column]) throw UsageError("--columns repeats " + excerpt(name));
         counted[column] = true;
     }
     const QueryData data = encode_for_network(table, network);

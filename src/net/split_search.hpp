@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "net/rows.hpp"
+#include "net/split_query.hpp"
 
 namespace claret::net {
 
@@ -11,32 +11,6 @@ struct Candidate {
     Test test;
     double test_nats = 0;    ///< Names the test among the column's candidates.
     double leaves_nats = 0;  ///< The totals of two leaves below it.
-};
-
-struct Moments {
-    double weight, sum, squares;
-};
-
-/// Rows with equal cells in a sorted column.
-struct Run {
-    std::uint32_t end;      ///< The position after its last row.
-    double weight_through;  ///< Of this run and all before it.
-};
-
-/// Memory that one thread reuses from search to search.
-struct Workspace {
-    Buffer<Run> runs;
-    Buffer<Moments> moments;
-    Buffer<double> counts;
-};
-
-/// One column's candidate splits at one node.
-struct SplitQuery {
-    const Column& target;
-    std::uint32_t column;
-    bool continuous;
-    std::span<const Case> cases;
-    std::span<const Entry> sorted;
 };
 
 /// Of the candidates whose test and leaves cost less than `limit`, returns in order the few

@@ -30,16 +30,11 @@ void Cells::push_back(std::string_view cell) {
     starts_.push_back(bytes_.size());
 }
 
-std::string in_quotes(std::string_view text) {
-    const std::string_view start = text.substr(0, utf8_prefix_length(text.substr(0, 80)));
-    return fmt::format("'{}{}'", printable(start), start.size() < text.size() ? "..." : "");
-}
-
 std::string describe_cell(const Table& table, const TableColumn& column, std::size_t row) {
     const bool has_line = row < table.lines.size();
     return fmt::format("{}: {} {}, column {}: {}", table.source, has_line ? "line" : "row",
-                       has_line ? table.lines[row] : row + 1, in_quotes(column.name),
-                       in_quotes(column.cells[row]));
+                       has_line ? table.lines[row] : row + 1, excerpt(column.name),
+                       excerpt(column.cells[row]));
 }
 
 void check_table(const Table& table, std::size_t header_line) {
@@ -51,7 +46,7 @@ void check_table(const Table& table, std::size_t header_line) {
         };
         if (name.empty()) refuse("has no name");
         if (utf8_prefix_length(name) < name.size()) refuse("has a name that is not UTF-8");
-        if (!names.insert(name).second) refuse("repeats the name " + in_quotes(name));
+        if (!names.insert(name).second) refuse("repeats the name " + excerpt(name));
         if (cells.size() != table.rows()) {
             refuse(fmt::format("has {} cells, but the first has {}", cells.size(), table.rows()));
         }

@@ -11,9 +11,6 @@ inline bool is_missing(std::string_view cell) {
     return cell.empty() || cell == "NA" || cell == "NaN" || cell == "?";
 }
 
-/// Users' text for a message: in quotes, and cut short if long.
-std::string in_quotes(std::string_view text);
-
 /// The start of a message about a cell: the table, the line or row, the column and the cell's text.
 std::string describe_cell(const Table& table, const TableColumn& column, std::size_t row);
 

@@ -50,8 +50,7 @@ void list_derived(const Schema& schema, const EmitFor& emit_for) {
 void require_numeric_position(const Pattern& pattern, const Space& space) {
     const std::string_view axes("xyz", space.dimensions);
     for (const Attribute& attribute : pattern.part_attributes()) {
-        if (attribute.name.size() == 1 && axes.find(attribute.name) != std::string_view::npos &&
-            !attribute.is_numeric())
+        if (attribute.name.size() == 1 && axes.contains(attribute.name) && !attribute.is_numeric())
             throw_type_conflict(pattern, attribute, "the learned patterns");
     }
 }
@@ -66,7 +65,7 @@ Columns columns_of(const Schema& schema) {
     Columns columns{schema.parts.columns(), schema.relations.columns(), {}};
     list_derived(schema, [&](Scope scope) {
         return [&columns, scope](const char* name, double /*value*/) {
-            columns[scope].push_back({.name = name});
+            columns[scope].push_back({.name = name, .derived = true});
         };
     });
     return columns;

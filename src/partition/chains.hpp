@@ -43,6 +43,8 @@ public:
     std::span<const double> arc_row(std::uint32_t arc) const {
         return {&values_[first_arc_row_ + arc * widths_[relation_scope]], widths_[relation_scope]};
     }
+    /// By arc, as RingFinder gives them.
+    std::span<const std::uint8_t> ring_sizes() const { return ring_finder_.last_sizes(); }
     /// The longest chains were left out because there would be too many, as around a hub.
     bool truncated() const { return truncated_; }
 

@@ -16,6 +16,9 @@ struct Count {
     bool operator==(const Count&) const = default;
 };
 
+/// Each pattern's counts, sorted by partition.
+using CountRows = std::vector<std::vector<Count>>;
+
 /// A few parts of one pattern: a bit for each part if the pattern has at most 64, and otherwise a place in
 /// Footprint::pool, shifted over the number of parts. 0 stands for a set that is too broad to list.
 using PartSet = std::uint64_t;
@@ -35,8 +38,8 @@ struct Footprint {
     using Buffer = std::array<std::uint32_t, most_listed_parts>;
 
     std::vector<Count> counts;  ///< Sorted by partition, without zeros.
-    std::vector<Ends>
-        ends;  ///< One for each count, if they were asked for. Both sets are listed, or neither.
+    /// One for each count, if they were asked for. Both sets are listed, or neither.
+    std::vector<Ends> ends;
     std::vector<std::uint32_t> pool;
     std::uint32_t part_count = 0;
     bool truncated = false;  ///< Its longest chains were left out.

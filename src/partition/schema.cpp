@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "claret/error.hpp"
+#include "pattern/special_attributes.hpp"
 
 namespace claret {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::size_t most_label_numbers = 8;
 
 bool names_attribute(std::string_view given, std::string_view attribute) {
-    if (given == "pos" && (attribute == "x" || attribute == "y" || attribute == "z")) return true;
+    if (given == "pos" && is_coordinate(attribute)) return true;
     return attribute.starts_with(given) && (attribute.size() == given.size() ||
                                             attribute[given.size()] == '[' || attribute[given.size()] == '.');
 }

@@ -24,6 +24,7 @@ struct Column {
     std::vector<std::string> categories{};
     bool whole = false;  ///< All learned values are whole numbers.
     bool gaps = false;   ///< Some learned part or relation lacks it.
+    bool derived = false;
 };
 
 /// The users' attributes of parts or of relations, sorted by name.

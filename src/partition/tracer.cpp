@@ -16,11 +16,6 @@ constexpr std::size_t chains_per_pass = 2048;
 void Tracer::trace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
                    Footprint& footprint) {
     chains_.measure(pattern, schema, partitions.longest_chain());
-    retrace(pattern, schema, partitions, detail, footprint);
-}
-
-void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
-                     Detail detail, Footprint& footprint) {
     footprint.part_count = pattern.part_count();
     footprint.truncated = chains_.truncated();
     footprint.counts.assign(1, {0, 1});
@@ -32,17 +27,31 @@ void Tracer::retrace(const Pattern& pattern, const Schema& schema, const Partiti
         touched_.resize(tally_.size() / tally_group + 8);
     }
 
-    const auto roots = partitions.roots().first(detail == counts_only ? partitions.roots().size()
-                                                                      : partitions.matching_trees());
-    const std::size_t trees_per_pass = 1 + chains_per_pass / chains_.all().size();
-    for (std::size_t first = 0; first < roots.size(); first += trees_per_pass) {
-        const std::size_t end = std::min(first + trees_per_pass, roots.size());
-        descend(partitions.nodes(), roots.subspan(first, end - first));
-        collect(roots[first], partitions.end_of_trees(end), detail, footprint);
-    }
+    trace_trees(partitions, 0,
+                detail == counts_only ? partitions.roots().size() : partitions.matching_trees(), detail,
+                footprint);
     if (partitions.signature_depths() == 0) return;
     visit_signatures(pattern.graph(), schema, partitions);
     collect(partitions.first_signature(0), partitions.size(), detail, footprint);
+}
+
+void Tracer::complete(const Footprint& traced, const Partitions& partitions, Footprint& whole) {
+    const auto signatures =
+        std::ranges::lower_bound(traced.counts, partitions.first_signature(0), {}, &Count::partition);
+    whole.counts.assign(traced.counts.begin(), signatures);
+    if (traced.part_count > 0)
+        trace_trees(partitions, partitions.matching_trees(), partitions.roots().size(), counts_only, whole);
+    whole.counts.insert(whole.counts.end(), signatures, traced.counts.end());
+}
+
+void Tracer::trace_trees(const Partitions& partitions, std::size_t first, std::size_t end, Detail detail,
+                         Footprint& footprint) {
+    const std::size_t trees_per_pass = 1 + chains_per_pass / chains_.all().size();
+    for (; first < end; first += trees_per_pass) {
+        const auto roots = partitions.roots().subspan(first, std::min(trees_per_pass, end - first));
+        descend(partitions.nodes(), roots);
+        collect(roots.front(), partitions.end_of_trees(first + roots.size()), detail, footprint);
+    }
 }
 
 void Tracer::reserve_visits(std::size_t more) {
@@ -161,7 +170,7 @@ void Tracer::list_ends_in_pool(std::size_t first_count, Footprint& footprint) {
     std::vector<std::uint32_t>& pool = footprint.pool;
     for (std::size_t i = 0; i < counts.size(); ++i) {
         if (counts[i].chains > Footprint::most_listed_chains) continue;
-        const auto list = [&](std::uint32_t Chain::*end) -> PartSet {
+        const auto list = [&](std::uint32_t Chain::* end) -> PartSet {
             const std::size_t start = pool.size();
             for (std::uint32_t member = member_ends_[i] - counts[i].chains; member < member_ends_[i];
                  ++member) {
@@ -175,6 +184,18 @@ void Tracer::list_ends_in_pool(std::size_t first_count, Footprint& footprint) {
         const Ends ends{list(&Chain::source), list(&Chain::target)};
         if (ends.sources != 0 && ends.targets != 0) footprint.ends[first_count + i] = ends;
     }
+}
+
+Tracer& local_tracer() {
+    thread_local Tracer tracer;
+    return tracer;
+}
+
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
+                             Tracer::Detail detail) {
+    thread_local Footprint footprint;
+    local_tracer().trace(pattern, schema, partitions, detail, footprint);
+    return footprint.counts;
 }
 
 }  // namespace claret

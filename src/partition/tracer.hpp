@@ -18,9 +18,9 @@ public:
     void trace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
                Footprint& footprint);
 
-    /// Traces the same pattern again in other detail, without measuring it anew.
-    void retrace(const Pattern& pattern, const Schema& schema, const Partitions& partitions, Detail detail,
-                 Footprint& footprint);
+    /// Gives `whole` the counts in all partitions, for the pattern that was `traced` last in those of p(U,
+    /// L).
+    void complete(const Footprint& traced, const Partitions& partitions, Footprint& whole);
 
     /// The chains of the pattern that was traced last.
     const Chains& chains() const { return chains_; }
@@ -30,6 +30,8 @@ private:
         std::uint32_t chain, partition;
     };
 
+    void trace_trees(const Partitions& partitions, std::size_t first, std::size_t end, Detail detail,
+                     Footprint& footprint);
     void descend(std::span<const Node> nodes, std::span<const std::uint32_t> roots);
     void visit_signatures(const Graph& graph, const Schema& schema, const Partitions& partitions);
     void reserve_visits(std::size_t more);
@@ -45,5 +47,11 @@ private:
     std::vector<std::uint8_t> touched_;  // for each group of partitions in tally_; all zeros between uses
     std::vector<std::uint32_t> slot_of_, members_, member_ends_;
 };
+
+/// This thread's tracer.
+Tracer& local_tracer();
+
+std::vector<Count> counts_of(const Pattern& pattern, const Schema& schema, const Partitions& partitions,
+                             Tracer::Detail detail = Tracer::counts_only);
 
 }  // namespace claret

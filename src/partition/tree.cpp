@@ -16,7 +16,7 @@ class TreeGrower {
 public:
     TreeGrower(std::span<const Chains> examples, const Columns& columns, const GrowthOptions& options,
                Random random)
-        : examples_(examples), options_(options), random_(random) {
+        : examples_(examples), columns_(columns), options_(options), random_(random) {
         for (const Scope scope : {part_scope, relation_scope, chain_scope}) {
             for (std::size_t column = 0; column < columns[scope].size(); ++column) {
                 // A constant column would use up random draws, and so change the tree.
@@ -114,9 +114,12 @@ private:
     bool draw_value(std::span<const Member> members, Node& test) {
         const std::size_t first = random_.below(members.size());
         double low = value_of(members[first], test), high = low;
+        // Geometry that should be 0 is off by rounding. The cap keeps angles apart in a huge pattern.
+        const double radius = examples_[members[first].example].placement().radius;
+        const double rounding = columns_[test.scope][test.column].derived ? std::min(1e-5 * radius, 1e-4) : 0;
         const auto differ = [&] {
             if (std::isnan(low) || std::isnan(high)) return std::isnan(low) != std::isnan(high);
-            return std::abs(high / 2 - low / 2) > 1e-9 * (std::abs(high / 2) + std::abs(low / 2));
+            return std::abs(high / 2 - low / 2) > rounding + 1e-9 * (std::abs(high / 2) + std::abs(low / 2));
         };
         for (int draw = 0; draw < most_draws && !differ(); ++draw) {
             high = value_of(members[(first + 1 + random_.below(members.size() - 1)) % members.size()], test);
@@ -141,6 +144,7 @@ private:
     }
 
     std::span<const Chains> examples_;
+    const Columns& columns_;
     const GrowthOptions& options_;
     Random random_;
     Tree tree_;

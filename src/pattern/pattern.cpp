@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "claret/error.hpp"
+#include "pattern/special_attributes.hpp"
 
 namespace claret {
 namespace {
@@ -19,7 +20,6 @@ void check_limit(std::size_t count, std::size_t limit, std::string_view what) {
 template <class Columns>
 void set_cell(Columns& columns, std::uint32_t owner, std::string_view name, Value&& value) {
     const double* number = std::get_if<double>(&value);
-    constexpr std::string_view lost_in_decoding = "\uFFFD";
     if (number != nullptr ? !std::isfinite(*number) : category_of(value) == lost_in_decoding) return;
     auto column = columns.find(name);
     if (column == columns.end()) {
@@ -98,7 +98,7 @@ void PatternBuilder::set_part_attribute(std::uint32_t part, std::string_view nam
     if (part >= pattern_.ids_.size()) throw InputError("an attribute belongs to an unknown part");
     const double* number = std::get_if<double>(&value);
     if (number != nullptr && std::isfinite(*number) && std::abs(*number) > largest_coordinate &&
-        (name == "x" || name == "y" || name == "z")) {
+        is_coordinate(name)) {
         throw InputError(fmt::format("part {} has {} = {}; coordinates are limited to {}",
                                      pattern_.ids_[part], name, *number, largest_coordinate));
     }

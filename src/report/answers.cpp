@@ -25,14 +25,11 @@ std::vector<std::size_t> ranked_classes(const Answer& answer, double least) {
 
 /// Such as `left=a top~b`, where = is a confirmed pair.
 std::string mapping_text(const Match& match, const Pattern& unknown) {
-    const auto bare = [](std::string_view id) {
-        return id.starts_with('"') ? id.substr(1, id.size() - 2) : id;
-    };
     std::string text;
     for (const PartPair& pair : match.mapping) {
         fmt::format_to(std::back_inserter(text), "{}{}{}{}", text.empty() ? "" : " ",
-                       bare(match.pattern->ids()[pair.learned]), pair.confirmed ? '=' : '~',
-                       bare(unknown.ids()[pair.unknown]));
+                       without_json_quotes(match.pattern->ids()[pair.learned]), pair.confirmed ? '=' : '~',
+                       without_json_quotes(unknown.ids()[pair.unknown]));
     }
     return text;
 }
@@ -100,7 +97,7 @@ std::string AnswerWriter::as_json(const Pattern& unknown, const Answer& answer) 
         fmt::format_to(out, FMT_COMPILE(R"({{"pattern":{})"), json_string(learned.name));
         if (with_classes_) {
             const std::string& predicted = classes_[answer.best_class.value_or(0)];
-            const bool supports = std::ranges::find(learned.classes, predicted) != learned.classes.end();
+            const bool supports = std::ranges::contains(learned.classes, predicted);
             fmt::format_to(out, FMT_COMPILE(R"(,"class":{})"),
                            json_string(supports || learned.classes.empty() ? predicted : learned.classes[0]));
             if (several_classes_) fmt::format_to(out, R"(,"classes":{})", json_strings(learned.classes));

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pattern/attribute_types.hpp"
+#include "support/text.hpp"
 
 namespace claret {
 namespace {
@@ -50,9 +51,18 @@ Facts attribute_facts(const AttributeTypes::Uses& uses) {
     return facts;
 }
 
+std::vector<std::string> in_natural_order(const std::map<std::string, ClassFigures>& classes) {
+    std::vector<std::string> names;
+    names.reserve(classes.size());
+    for (const auto& each : classes) names.push_back(each.first);
+    std::ranges::sort(names, is_naturally_before);
+    return names;
+}
+
 Rows class_rows(const Evaluation& evaluation) {
     Rows rows{{"class", "patterns", "precision", "recall"}};
-    for (const auto& [name, figures] : evaluation.classes) {
+    for (const std::string& name : in_natural_order(evaluation.classes)) {
+        const ClassFigures& figures = evaluation.classes.at(name);
         rows.push_back({name, std::to_string(figures.patterns), fmt::format("{:.4f}", figures.precision()),
                         fmt::format("{:.4f}", figures.recall())});
     }
@@ -70,11 +80,12 @@ std::string confusion_text(const Evaluation& evaluation) {
         return aligned_table(rows);
     }
     Rows rows{{"true \\ predicted"}};
-    for (const auto& truth : evaluation.classes) {
-        rows.front().push_back(truth.first);
-        rows.push_back({truth.first});
-        for (const auto& predicted : evaluation.classes) {
-            const auto cell = evaluation.confusion.find({truth.first, predicted.first});
+    const std::vector<std::string> names = in_natural_order(evaluation.classes);
+    for (const std::string& truth : names) {
+        rows.front().push_back(truth);
+        rows.push_back({truth});
+        for (const std::string& predicted : names) {
+            const auto cell = evaluation.confusion.find({truth, predicted});
             rows.back().push_back(cell == evaluation.confusion.end() ? "." : std::to_string(cell->second));
         }
     }
@@ -136,6 +147,7 @@ std::string evaluation_text(const Evaluation& evaluation, Format format) {
                 {"log_loss", evaluation.log_loss},
                 {"calibration_error", evaluation.calibration_error},
                 {"match_agreement", evaluation.match_agreement}};
+    if (evaluation.of_unlearned_classes > 0) facts["of_unlearned_classes"] = evaluation.of_unlearned_classes;
     if (format == Format::table) {
         return fmt::format("{}\n{}\n{}", facts_text(facts, format), aligned_table(class_rows(evaluation)),
                            confusion_text(evaluation));

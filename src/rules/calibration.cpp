@@ -1,6 +1,7 @@
 #include "rules/calibration.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "support/minimise.hpp"
 
@@ -12,6 +13,10 @@ namespace {
 double above_bend(double score) {
     constexpr double bend = 0.3, rounding = 0.02;
     return (score - bend + std::sqrt((score - bend) * (score - bend) + rounding)) / 2;
+}
+
+double total_of(std::span<const float> scores) {
+    return std::accumulate(scores.begin(), scores.end(), 0.0);
 }
 
 }  // namespace
@@ -93,8 +98,21 @@ Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels,
     return calibration_at(point);
 }
 
-float typicality_of(std::span<const float> scores) {
-    return std::ranges::max(scores);
+Typicality Typicality::fitted_to(const HeldOutScores& held_out) {
+    if (held_out.size() == 0) return {};
+    std::vector<double> totals(held_out.size());
+    for (std::size_t pattern = 0; pattern < totals.size(); ++pattern)
+        totals[pattern] = total_of(held_out.of(pattern));
+    std::ranges::sort(totals);
+    constexpr double least_spread = 0.001, free_spreads = 2, penalty_per_spread = 0.1;
+    const double median = totals[totals.size() / 2],
+                 spread = median - totals[totals.size() / 20] + least_spread;
+    return {median - free_spreads * spread, penalty_per_spread / spread};
+}
+
+float Typicality::of(std::span<const float> scores) const {
+    const double shortfall = std::max(0.0, least_total - total_of(scores));
+    return static_cast<float>(std::ranges::max(scores) - penalty_slope * shortfall);
 }
 
 double fit_of(float typicality, std::span<const float> sorted_held_out) {

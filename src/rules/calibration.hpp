@@ -40,8 +40,16 @@ struct Calibration {
 /// overturn.
 Calibration fit_calibration(const HeldOutScores& held_out, const Labels& labels, Merit& merit);
 
-/// How typical of its best class the weighted rule finds a pattern with these scores.
-float typicality_of(std::span<const float> scores);
+/// How typical the weighted rule finds a pattern: its best score, less a penalty if its scores add up to
+/// unusually little. Among few classes a stranger often leans clearly to one, but its total still falls
+/// short.
+struct Typicality {
+    double least_total = 0;
+    double penalty_slope = 0;
+
+    static Typicality fitted_to(const HeldOutScores& held_out);
+    float of(std::span<const float> scores) const;
+};
 
 /// The share of `sorted_held_out` that is no more typical. Without held-out patterns, the typicality itself.
 double fit_of(float typicality, std::span<const float> sorted_held_out);

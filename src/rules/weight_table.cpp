@@ -72,9 +72,9 @@ void TableLayout::locate(std::span<const Count> counts, RowsRead& rows) const {
     for (const std::span<const Count> block : blocks.counts) {
         rows.in_trees = next - rows.offsets.data();
         for (const auto [partition, chains] : block) {
-            const std::uint32_t first = first_rows[partition], end = first_rows[partition + 1];
-            *next = std::min(first + strength(chains) - weakest, end - 1) * row_width;
-            next += first < end ? 1 : 0;
+            const bool is_read = has_rows(partition);
+            *next = row_for(partition, strength(chains)) * row_width;
+            next += is_read ? 1 : 0;
         }
     }
     rows.offsets.resize(next - rows.offsets.data());

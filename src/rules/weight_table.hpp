@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <span>
 #include <vector>
 
-#include "index/count_index.hpp"
 #include "rules/strength.hpp"
+#include "simd/kernels.hpp"
 #include "store/sections.hpp"
 
 namespace claret {
@@ -31,6 +32,13 @@ struct TableLayout {
 
     std::size_t width() const { return (classes + row_alignment - 1) / row_alignment * row_alignment; }
     std::size_t size() const { return first_rows.back() * width(); }
+
+    /// A partition that no fitted pattern had has none.
+    bool has_rows(std::uint32_t partition) const { return first_rows[partition] < first_rows[partition + 1]; }
+    /// The row for a strength, which is the partition's last one for all that are higher than was learned.
+    std::uint32_t row_for(std::uint32_t partition, std::uint32_t strength) const {
+        return std::min(first_rows[partition] + strength - weakest, first_rows[partition + 1] - 1);
+    }
 
     void locate(std::span<const Count> counts, RowsRead& rows) const;
     std::vector<RowsRead> locate_all(const CountRows& counts) const;

@@ -16,11 +16,6 @@ std::size_t rough_size(const Traced& traced) {
 
 }  // namespace
 
-Tracer& local_tracer() {
-    thread_local Tracer tracer;
-    return tracer;
-}
-
 void Database::put_index(Sections& sections, const CountsOf& counts_of, const Partitions& partitions,
                          const Cost& cost, const Progress& progress) {
     const std::size_t size = PatternStore(sections).size();

@@ -20,9 +20,6 @@ struct Traced {
     Outline outline;
 };
 
-/// This thread's tracer.
-Tracer& local_tracer();
-
 /// Up to this many patterns, every search is exact.
 inline constexpr std::size_t most_exactly_searched = 20'000;
 

@@ -12,7 +12,7 @@ void Search::start(const Database& database, const Cost& cost, const Footprint& 
     cost_ = &cost;
     in_matcher_.reset();
     top_.reset();
-    matchings_ = 0;
+
     pattern_ = scope.pattern;
     digest_.reset();
     matcher_.start(unknown, database.partitions(), cost.specific_parts);
@@ -23,23 +23,25 @@ void Search::start(const Database& database, const Cost& cost, const Footprint& 
     Candidate* next = candidates_.data();
     for (const auto [pattern, shared_mass] : overlaps_) {
         const double pair_mass = own_mass + masses[pattern];
-        *next = {pattern, false, false, shared_mass, pair_mass, cost.log_probability(pair_mass, shared_mass)};
-        next += pattern == scope.left_out ? 0 : 1;
+        *next++ = {pattern,     false,     false,
+                   shared_mass, pair_mass, cost.log_probability(pair_mass, shared_mass)};
     }
-    candidates_.resize(next - candidates_.data());
+    if (scope.left_out.empty()) return;
+    std::erase_if(candidates_, [&](const Candidate& candidate) {
+        return std::ranges::binary_search(scope.left_out, candidate.pattern);
+    });
 }
 
 void Search::match(Candidate& candidate) {
     const std::shared_ptr<const Traced> learned = database_->traced(candidate.pattern);
     candidate.shared_mass = cost_->mass(matcher_.match(learned->footprint));
-    if (pattern_ != nullptr && 2 * candidate.shared_mass == candidate.pair_mass) {
+    if (pattern_ != nullptr && candidate.has_same_counts()) {
         if (!digest_) digest_ = digest_of(*pattern_, database_->schema());
         candidate.mere_look_alike = digest_of(learned->pattern, database_->schema()) != *digest_;
     }
     candidate.log_probability = cost_->log_probability(candidate.pair_mass, candidate.shared_mass);
     candidate.matched = true;
     in_matcher_ = candidate.pattern;
-    ++matchings_;
 }
 
 const PairMatcher& Search::rematch(std::uint32_t pattern, const Traced& traced) {
@@ -48,25 +50,27 @@ const PairMatcher& Search::rematch(std::uint32_t pattern, const Traced& traced) 
     return matcher_;
 }
 
+Search::Ranked Search::ranked(std::uint32_t index, std::span<const double> label_bonuses) const {
+    constexpr double of_copy = 2, of_look_alike = 1;  // logs of probabilities are at most 0
+    const Candidate& candidate = candidates_[index];
+    const double bonus = label_bonuses.empty() ? 0 : label_bonuses[database_->labels()[candidate.pattern]];
+    if (candidate.has_same_counts() && bonus != barred)
+        return {candidate.mere_look_alike ? of_look_alike : of_copy, index};
+    return {candidate.log_probability + bonus, index};
+}
+
 // A candidate at the head of the queue is matched and queued again; one that is there a second time has won.
 std::vector<Search::Candidate> Search::best(std::size_t count, std::span<const double> label_bonuses) {
-    const auto ranked = [&](std::uint32_t index) -> Ranked {
-        const Candidate& candidate = candidates_[index];
-        if (2 * candidate.shared_mass == candidate.pair_mass)
-            return {candidate.mere_look_alike ? 1.0 : 2.0, index};  // all other priorities are at most 0
-        const double bonus =
-            label_bonuses.empty() ? 0 : label_bonuses[database_->labels()[candidate.pattern]];
-        return {candidate.log_probability + bonus, index};
-    };
-    std::vector<Candidate> winners;
-    count = std::min(count, candidates_.size());
-    if (count == 0) return winners;
     queue_.resize(candidates_.size());
-    for (std::uint32_t index = 0; index < queue_.size(); ++index) queue_[index] = ranked(index);
+    for (std::uint32_t index = 0; index < queue_.size(); ++index)
+        queue_[index] = ranked(index, label_bonuses);
+    std::erase_if(queue_, [](const Ranked& entry) { return entry.priority == barred; });
+    std::vector<Candidate> winners;
+    count = std::min(count, queue_.size());
     if (count == 1) {  // the usual case: one matching rules most of the queue out before it is ever ordered
-        const std::uint32_t first = std::max_element(queue_.begin(), queue_.end())->candidate;
-        if (!candidates_[first].matched) match(candidates_[first]);
-        const Ranked floor = queue_[first] = ranked(first);
+        Ranked& first = *std::max_element(queue_.begin(), queue_.end());
+        if (!candidates_[first.candidate].matched) match(candidates_[first.candidate]);
+        const Ranked floor = first = ranked(first.candidate, label_bonuses);
         std::erase_if(queue_, [&](const Ranked& entry) { return entry < floor; });
     }
     std::make_heap(queue_.begin(), queue_.end());
@@ -78,7 +82,7 @@ std::vector<Search::Candidate> Search::best(std::size_t count, std::span<const d
             queue_.pop_back();
         } else {
             match(candidates_[index]);
-            queue_.back() = ranked(index);
+            queue_.back() = ranked(index, label_bonuses);
             std::push_heap(queue_.begin(), queue_.end());
         }
     }

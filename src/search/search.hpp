@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -8,8 +9,8 @@
 namespace claret {
 
 struct SearchScope {
-    /// A learned pattern to pass over.
-    std::optional<std::uint32_t> left_out{};
+    /// Learned patterns to pass over, sorted.
+    std::span<const std::uint32_t> left_out{};
     /// Considers every pattern, even where the database would make a shortlist.
     bool everyone = false;
     /// The unknown pattern itself, to tell its copies from patterns that merely have its counts.
@@ -27,7 +28,11 @@ public:
         double shared_mass;
         double pair_mass;
         double log_probability;
+
+        bool has_same_counts() const { return 2 * shared_mass == pair_mass; }
     };
+    /// The bonus of a label whose patterns are not wanted at all.
+    static constexpr double barred = -std::numeric_limits<double>::infinity();
 
     /// All arguments must outlive the search.
     void start(const Database& database, const Cost& cost, const Footprint& unknown, SearchScope scope = {});
@@ -47,9 +52,8 @@ public:
     /// The log of the sum of p(U, L) over the patterns matched so far. Call a settle function first.
     double log_total() const;
     std::span<const Candidate> candidates() const { return candidates_; }
-    std::size_t matchings() const { return matchings_; }
 
-    /// Leaves the matching with this learned pattern in matcher().
+    /// The matcher, holding its matching with this learned pattern.
     const PairMatcher& rematch(std::uint32_t pattern, const Traced& traced);
 
 private:
@@ -67,6 +71,7 @@ private:
     };
 
     void match(Candidate& candidate);
+    Ranked ranked(std::uint32_t index, std::span<const double> label_bonuses) const;
     template <class IsSettled>
     void settle(const IsSettled& is_settled);
 
@@ -74,7 +79,7 @@ private:
     const Cost* cost_ = nullptr;
     PairMatcher matcher_;
     std::optional<std::uint32_t> in_matcher_;
-    std::size_t matchings_ = 0;
+
     const Pattern* pattern_ = nullptr;
     std::optional<std::uint64_t> digest_;
     std::vector<Candidate> candidates_;

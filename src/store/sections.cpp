@@ -112,6 +112,9 @@ Sections Sections::open(const std::filesystem::path& path) {
     const auto file = std::make_shared<BlockChecker>();
     file->name = path.string();
     std::error_code error;
+    if (std::filesystem::is_directory(path, error))
+        throw InputError(
+            fmt::format("{}: expected a model from `claret learn` but found a folder", file->name));
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) throw InputError(fmt::format("{}: cannot open the model: {}", file->name, error.message()));
     try {
@@ -147,8 +150,10 @@ bool Sections::starts_with_magic(const std::filesystem::path& path) {
 Sections Sections::parse(const std::shared_ptr<BlockChecker>& file) {
     const std::string_view bytes = file->file;
     if (!bytes.starts_with(magic)) {
-        throw InputError(fmt::format(
-            "{}: not a Claret model, or damaged at its start; `claret learn` makes one", file->name));
+        throw InputError(
+            fmt::format("{}: not a Claret model, or damaged at its start; `claret learn` makes one, and it "
+                        "is named before the data",
+                        file->name));
     }
     if (bytes.size() < sizeof(Head)) file->fail("the file is cut short");
     const auto head = value_at<Head>(bytes, 0);

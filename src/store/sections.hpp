@@ -50,6 +50,7 @@ public:
     Stored() = default;
     explicit Stored(Bytes bytes) : Bytes(std::move(bytes)) {}
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): an array counts elements, not bytes
     std::size_t size() const { return Bytes::size() / sizeof(T); }
     std::span<const T> view(std::size_t first, std::size_t count) const {
         require(first <= size() && count <= size() - first, "a reference leads outside its section");

@@ -2,17 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <optional>
 #include <string_view>
 
 #include "claret/error.hpp"
 #include "support/text.hpp"
+#include "support/to_utf8.hpp"
 
 namespace claret {
 
@@ -32,14 +33,15 @@ public:
     ~Decoder() {
         close(descriptor_);
         if (gzipped_) inflateEnd(&stream_);
-        if (utf16_ != nullptr) iconv_close(utf16_);
     }
 
     bool read_more(std::string& text) {
         if (!started_) start();
         if (plain_.empty() && !unpack()) return false;
-        if (utf16_ != nullptr) {
-            convert(text);
+        if (utf16_) {
+            // What is left is part of a character, whose rest must follow.
+            if (!utf16_->convert(plain_, text) || (!plain_.empty() && !unpack()))
+                fail("the UTF-16 text is damaged");
         } else {
             text += plain_;
             plain_.clear();
@@ -66,8 +68,9 @@ private:
             while (plain_.size() < 3 && unpack()) continue;
         }
         if (plain_.starts_with("\xef\xbb\xbf")) plain_.erase(0, 3);
-        if (plain_.starts_with("\xff\xfe") || plain_.starts_with("\xfe\xff"))
-            utf16_ = iconv_open("UTF-8", "UTF-16");
+        if (!plain_.starts_with("\xff\xfe") && !plain_.starts_with("\xfe\xff")) return;
+        if (!utf16_.emplace("UTF-16").is_available())
+            fail("this system cannot convert UTF-16; save the file as UTF-8");
     }
 
     bool read_raw(std::string& bytes) {
@@ -98,22 +101,11 @@ private:
         return true;
     }
 
-    void convert(std::string& text) {
-        while (!plain_.empty()) {
-            char *in = plain_.data(), *out = chunk_.get();
-            std::size_t in_left = plain_.size(), out_left = chunk_bytes;
-            const int problem = iconv(utf16_, &in, &in_left, &out, &out_left) == std::size_t(-1) ? errno : 0;
-            text.append(chunk_.get(), out);
-            plain_.erase(0, plain_.size() - in_left);
-            if (problem == EILSEQ || (problem == EINVAL && !unpack())) fail("the UTF-16 text is damaged");
-        }
-    }
-
     int descriptor_;
     bool started_ = false;
     bool gzipped_ = false;
     z_stream stream_{};
-    iconv_t utf16_ = nullptr;
+    std::optional<ToUtf8> utf16_;
     std::string packed_;
     std::string plain_;
     std::unique_ptr<char[]> chunk_ = std::make_unique_for_overwrite<char[]>(chunk_bytes);

@@ -93,11 +93,12 @@ void AtomicFile::fail() const {
 
 // The writer before us replaces the file that we waited for, so we go on to wait for the new one.
 FileTurn::FileTurn(const fs::path& path) {
-    struct stat held {
-    }, current{};
+    struct stat held = {}, current = {};
     do {
         close(descriptor_);
-        descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+        // NFS locks only a file that is open for writing, but a read-only file can be replaced too.
+        descriptor_ = open(path.c_str(), O_RDWR | O_CLOEXEC);
+        if (descriptor_ < 0) descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
         if (descriptor_ < 0 || flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &held) != 0 ||
             stat(path.c_str(), &current) != 0) {
             const std::string cause = std::strerror(errno);

@@ -32,7 +32,7 @@ public:
     /// The numbers below `count` in a random order.
     std::vector<std::uint32_t> permutation(std::size_t count) {
         std::vector<std::uint32_t> order(count);
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         for (std::size_t left = count; left > 1; --left) std::swap(order[left - 1], order[below(left)]);
         return order;
     }

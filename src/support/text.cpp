@@ -7,6 +7,7 @@
 #include <boost/locale/utf.hpp>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 namespace claret {
@@ -64,6 +65,29 @@ std::string printable(std::string_view text) {
         }
     }
     return safe;
+}
+
+std::string excerpt(std::string_view text) {
+    const std::string_view start = text.substr(0, utf8_prefix_length(text.substr(0, 80)));
+    return fmt::format("'{}{}'", printable(start), start.size() < text.size() ? "..." : "");
+}
+
+bool is_naturally_before(const std::string& first, const std::string& second) {
+    const auto value_of = [](const std::string& name) {
+        double value = 0;
+        const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), value);
+        return error == std::errc() && end == name.data() + name.size() && !std::isnan(value) ? value
+                                                                                              : HUGE_VAL;
+    };
+    return std::pair(value_of(first), strverscmp(first.c_str(), second.c_str())) <
+           std::pair(value_of(second), 0);
+}
+
+std::string without_json_quotes(std::string_view json) {
+    if (!json.starts_with('"')) return std::string(json);
+    if (!json.contains('\\')) return std::string(json.substr(1, json.size() - 2));
+    const auto parsed = nlohmann::json::parse(json, nullptr, false);
+    return parsed.is_string() ? parsed.get<std::string>() : std::string(json);
 }
 
 std::string csv_field(std::string_view text) {

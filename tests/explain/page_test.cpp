@@ -13,8 +13,8 @@ TEST_CASE("a page has a section for each pattern, up to its limit") {
     const Page whole = explanation_page(symbol_model(), source_of(sketches()));
     CHECK(whole.shown == 8);
     CHECK(Markup(whole.html).all("section").size() == 8);
-    CHECK_THAT(whole.html,
-               Contains("sketch-1</bdi> → <b>diode</b>") && Contains("For diode") && !Contains("the first"));
+    CHECK_THAT(whole.html, Contains("sketch-1</bdi> → <b>diode</b>") && Contains("For diode") &&
+                               !Contains("shows the first"));
 
     const Page cut = explanation_page(symbol_model(), source_of(sketches()), {.limit = 3});
     CHECK(cut.patterns == 8);
@@ -102,4 +102,39 @@ TEST_CASE("explain and evaluate --report write their pages, and spare their inpu
         CHECK(run_claret({"explain", model, scratch.path("data"), "-o", input}).status == 2);
         CHECK(run_claret({"evaluate", model, scratch.path("data"), "--report", input}).status == 2);
     }
+}
+
+TEST_CASE("the output's suffix chooses the format, unless --format does") {
+    const Scratch scratch;
+    const std::string model = scratch.path("symbols.claret"), data = project_file("patterns/unknown.jsonl");
+    symbol_model().save(model);
+    const std::string svg = scratch.path("x.SVG"), other = scratch.path("x.png");
+    CHECK_THAT(run_claret({"explain", model, data, "-o", svg}).err, Contains("first of 8 patterns"));
+    CHECK(file_bytes(svg) ==
+          matches_svg(sketches()[0], symbol_model().classify(sketches()[0], {.top = 3}).matches));
+    CHECK(run_claret({"explain", model, data, "-o", other}).status == 2);
+    CHECK(run_claret({"explain", model, data, "-o", other, "--format", "svg"}).status == 0);
+    CHECK(file_bytes(other) == file_bytes(svg));
+    CHECK(run_claret({"explain", model, project_file("patterns/schematic.json"), "--find", "-o", svg})
+              .err.empty());
+    CHECK_THAT(file_bytes(svg), Catch::StartsWith("<svg") && Contains("found in radio") && !Contains("hsl"));
+    CHECK(run_claret({"explain", model, data, "-o", svg, "--format", "html"}).status == 0);
+    CHECK_THAT(file_bytes(svg), Catch::StartsWith("<!DOCTYPE html>"));
+}
+
+TEST_CASE("a page counts unnamed patterns from 0, and says how matches are ordered") {
+    const std::string html =
+        explanation_page(symbol_model(), source_of(std::vector(2, chain_of(3, false).build()))).html;
+    CHECK_THAT(html, Contains(">pattern 0<") && Contains(">pattern 1<") && !Contains(">pattern 2<") &&
+                         Contains("in order of their probability p times that of their class"));
+}
+
+TEST_CASE("the confusion matrix has its classes in natural order") {
+    const std::vector<std::string> names{"-2", "-1", "0.25", "0.5", "2", "10", "a2", "a10", "b"};
+    Evaluation evaluation;
+    for (const std::string& name : names) evaluation.classes[name].patterns = 1;
+    const Markup page(evaluation_html(evaluation));
+    std::vector<std::string> columns;
+    for (const auto& span : page.all("span")) columns.push_back(span.text());
+    CHECK(columns == names);
 }

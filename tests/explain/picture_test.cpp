@@ -1,5 +1,7 @@
 #include <numbers>
 
+#include "explain/colours.hpp"
+#include "explain/label_attribute.hpp"
 #include "explain/layout.hpp"
 #include "pages.hpp"
 #include "support/random.hpp"
@@ -141,4 +143,35 @@ TEST_CASE("a picture says when a pattern is empty or too large") {
     CHECK_THAT(svg, Contains("too large to draw: 501 parts, 500 relations"));
     CHECK(Markup(svg).part("l0").tooltip() == "l0 maps to u7 (confirmed)");
     CHECK(svg.size() < 5'000);
+}
+
+TEST_CASE("parts carry the short category that tells them apart") {
+    const auto with = [](const std::map<std::string, std::vector<std::string>>& categories) {
+        PatternBuilder builder = chain_of(3, false);
+        for (const auto& [name, values] : categories) {
+            for (std::uint32_t part = 0; part < 3; ++part)
+                builder.set_part_attribute(part, name, values[part]);
+        }
+        return std::move(builder).build();
+    };
+    const auto label_of = [](const Pattern& pattern) {
+        return label_attribute(std::array{&pattern}).value_or("none");
+    };
+    const Pattern molecule = with({{"a", {"0", "0", "0"}}, {"b", {"n", "n", "y"}}, {"c", {"C", "N", "Cl"}}});
+    CHECK(label_of(molecule) == "c");
+    CHECK(label_of(with({{"a", {"-1", "0", "1"}}, {"b", {"C", "C", "C"}}})) == "b");
+    CHECK(label_of(with({{"a", {"0", "0", "0"}}, {"b", {"1", "2", "1"}}})) == "b");
+    CHECK(label_of(with({{"a", {"0", "0", "0"}}, {"b", {"x", "y", "long"}}})) == "none");
+
+    const Pattern uniform = with({{"b", {"n", "n", "n"}}, {"c", {"S", "S", "S"}}});
+    CHECK_THAT(match_svg(uniform, {.pattern = std::make_shared<Pattern>(molecule), .mapping{}}),
+               Contains(">S</text>") && Contains(">Cl</text>") && !Contains(">n</text>"));
+}
+
+TEST_CASE("colours are written in hex") {
+    CHECK(hex_colour(0, 1, 0.5) == "#ff0000");
+    CHECK(hex_colour(120, 1, 0.25) == "#008000");
+    CHECK(hex_colour(210, 0.5, 0.4) == "#336699");
+    CHECK(hex_colour(330, 1, 0.8) == "#ff99cc");
+    CHECK_THAT(explanation_page(symbol_model(), source_of(sketches())).html, !Contains("hsl"));
 }

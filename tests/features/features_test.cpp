@@ -162,6 +162,20 @@ TEST_CASE("a signature is described by its neighbourhood, whatever the order of 
     }
 }
 
+TEST_CASE("what a whole neighbourhood shares is written once") {
+    Sketch sketch = word("abcd");
+    for (Cells& part : sketch.parts) part["charge"] = 0.0;
+    sketch.parts[3]["charge"] = 1.0;
+    for (Sketch::Link& link : sketch.links) link.cells = {{"order", 1.0 + link.source}, {"stereo", false}};
+    const std::set<std::string> found = deep_neighbourhoods(sketch);
+    CHECK(
+        found.contains("letter=a {-[order=1]- letter=b {-[order=2]- letter=c}} [all parts: charge=0] [all "
+                       "relations: stereo=false]"));
+    CHECK(
+        found.contains("(charge=1 & letter=d) {-[order=3]- (charge=0 & letter=c) {-[order=2]- (charge=0 & "
+                       "letter=b)}} [all relations: stereo=false]"));
+}
+
 TEST_CASE("the best features complement one another, without near duplicates") {
     // The class is which of p, q and r occur. The other letters are noise.
     Random random(2, 0);

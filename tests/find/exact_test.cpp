@@ -11,9 +11,9 @@ namespace {
 
 using Parts = std::vector<std::uint32_t>;
 
-Sketch random_sketch(Random& random, std::size_t parts, std::size_t edges, std::size_t labels) {
+Sketch random_sketch(Random& random, std::size_t parts, std::size_t links, std::size_t labels) {
     const auto attributes = [&] {
-        Sketch::Attributes drawn;
+        Cells drawn;
         if (labels > 0 && random.below(5) > 0)
             drawn["kind"] = std::string(1, static_cast<char>('a' + random.below(labels)));
         if (labels > 1 && random.below(3) == 0) drawn["size"] = static_cast<double>(random.below(2));
@@ -21,18 +21,18 @@ Sketch random_sketch(Random& random, std::size_t parts, std::size_t edges, std::
     };
     Sketch sketch;
     for (std::size_t i = 0; i < parts; ++i) sketch.parts.push_back(attributes());
-    for (std::size_t i = 0; parts > 0 && i < edges; ++i) {
+    for (std::size_t i = 0; parts > 0 && i < links; ++i) {
         const std::uint32_t from = random.below(parts), to = random.below(parts);
-        sketch.edges.push_back({from, to, random.below(2) == 0, attributes()});
+        sketch.links.push_back({from, to, random.below(2) == 0, attributes()});
     }
     return sketch;
 }
 
-std::vector<Sketch::Edge> arcs_of(const Sketch& sketch) {
-    std::vector<Sketch::Edge> arcs = sketch.edges;
-    for (const Sketch::Edge& edge : sketch.edges) {
-        if (!edge.directed && edge.from != edge.to)
-            arcs.push_back({edge.to, edge.from, true, edge.attributes});
+std::vector<Sketch::Link> arcs_of(const Sketch& sketch) {
+    std::vector<Sketch::Link> arcs = sketch.links;
+    for (const Sketch::Link& link : sketch.links) {
+        if (!link.directed && link.source != link.target)
+            arcs.push_back({link.target, link.source, true, link.cells});
     }
     return arcs;
 }
@@ -74,8 +74,9 @@ private:
         if (next == wanted_.size()) return true;
         bool placed = false;
         for (std::size_t i = 0; i < held_.size() && !placed; ++i) {
-            if (held_[i].from != images[wanted_[next].from] || held_[i].to != images[wanted_[next].to] ||
-                used_[i] || !std::ranges::includes(held_[i].attributes, wanted_[next].attributes))
+            if (held_[i].source != images[wanted_[next].source] ||
+                held_[i].target != images[wanted_[next].target] || used_[i] ||
+                !std::ranges::includes(held_[i].cells, wanted_[next].cells))
                 continue;
             used_[i] = true;
             placed = place_arcs(images, next + 1);
@@ -85,7 +86,7 @@ private:
     }
 
     const Sketch &learned_, &scene_;
-    std::vector<Sketch::Edge> wanted_, held_;
+    std::vector<Sketch::Link> wanted_, held_;
     std::vector<bool> used_;
 };
 
@@ -129,7 +130,7 @@ TEST_CASE("a large scene of many pieces has the occurrences of its pieces") {
         for (Sketch& sketch : learned) {
             sketch = random_sketch(random, 2 + random.below(5), random.below(3), seed % 3);
             for (std::uint32_t part = 1; part < sketch.parts.size(); ++part)
-                sketch.edges.push_back(
+                sketch.links.push_back(
                     {part, static_cast<std::uint32_t>(random.below(part)), random.below(2) == 0});
         }
         const Finder finder = finder_of(learned);
@@ -144,7 +145,7 @@ TEST_CASE("a large scene of many pieces has the occurrences of its pieces") {
         };
         for (Sketch& piece : pieces) {
             piece = random_sketch(random, 8, 16, seed % 3);
-            note(expected, piece, scene.add(piece));
+            note(expected, piece, add_piece(scene, piece));
         }
         note(found, scene, 0);
         CHECK(expected.size() > 50);
@@ -164,7 +165,7 @@ TEST_CASE("dense scenes and hubs lose nothing") {
     CHECK_FALSE(triangles.truncated);
 
     Sketch star = molecule(std::string(15, 'C'), {});
-    for (std::uint32_t leaf = 1; leaf < 15; ++leaf) star.edges.push_back({0, leaf});
+    for (std::uint32_t leaf = 1; leaf < 15; ++leaf) star.links.push_back({0, leaf});
     const Findings itself = finder_of({star}).find(star.pattern(), {.exact = true});
     CHECK(itself.occurrences.size() == 1);
     CHECK_FALSE(itself.truncated);

@@ -15,13 +15,13 @@ using Images = std::vector<std::uint32_t>;
 
 Images counting(std::uint32_t first, std::size_t count) {
     Images images(count);
-    std::iota(images.begin(), images.end(), first);
+    std::ranges::iota(images, first);
     return images;
 }
 
 /// A hook with no symmetry, flat or in space, after a motion.
 Sketch hook(const std::function<Point(Point)>& move, bool in_space = false) {
-    Sketch sketch{.edges{{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 1}, {3, 5}, {5, 6}}};
+    Sketch sketch{.links{{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 1}, {3, 5}, {5, 6}}};
     for (Point point :
          {Point{0, 0, 0}, {0, 5, 2}, {0, 9, -3}, {4, 10, 0}, {3, 6, 4}, {9, 8, -2}, {8, 3, 3}}) {
         if (!in_space) point.z = 0;
@@ -35,7 +35,7 @@ Sketch hook(const std::function<Point(Point)>& move, bool in_space = false) {
 Sketch ring(std::string_view elements) {
     Sketch sketch = molecule(elements, {});
     for (std::uint32_t i = 0; i < elements.size(); ++i)
-        sketch.edges.push_back({i, static_cast<std::uint32_t>((i + 1) % elements.size())});
+        sketch.links.push_back({i, static_cast<std::uint32_t>((i + 1) % elements.size())});
     return sketch;
 }
 
@@ -49,9 +49,9 @@ TEST_CASE("noisy copies that are wired together are each found once, with the ri
         Sketch sketch = hook([&](Point point) {
             return point + Point{12.0 * copy + 0.4 * random.fraction(), 1000 + 0.4 * random.fraction()};
         });
-        if (copy < 7) sketch.edges.erase(sketch.edges.begin() + copy);
-        const std::uint32_t first = scene.add(sketch);
-        if (copy > 0) scene.edges.push_back({first - 1, first});
+        if (copy < 7) sketch.links.erase(sketch.links.begin() + copy);
+        const std::uint32_t first = add_piece(scene, sketch);
+        if (copy > 0) scene.links.push_back({first - 1, first});
         expected.insert(counting(first, 7));
     }
     const Findings findings = finder_of({hook(std::identity())}).find(scene.pattern());
@@ -111,9 +111,9 @@ TEST_CASE("rough examples of a class widen the tolerance") {
 
 TEST_CASE("a constellation without relations is found among other points") {
     Sketch stars = hook(std::identity());
-    stars.edges.clear();
+    stars.links.clear();
     Sketch sky{{{{"x", -5.0}, {"y", 3.0}}, {{"x", 5.0}, {"y", 1.0}}, {}}};
-    sky.add(stars);
+    add_piece(sky, stars);
     const Findings findings = finder_of({stars}).find(sky.pattern());
     REQUIRE(findings.occurrences.size() == 1);
     CHECK(images_of(findings.occurrences[0]) == counting(3, 7));
@@ -126,8 +126,8 @@ TEST_CASE("groups are found in a molecule without positions") {
 
     SECTION("fused rings are two places") {
         Sketch scene = ring("CCCCCCCCCC");
-        scene.edges.push_back({0, 5});
-        scene.edges.push_back({2, scene.add(nitro)});
+        scene.links.push_back({0, 5});
+        scene.links.push_back({2, add_piece(scene, nitro)});
         std::set<std::pair<std::size_t, std::set<std::uint32_t>>> found;
         for (const Occurrence& occurrence : finder.find(scene.pattern()).occurrences) {
             const Images images = images_of(occurrence);
@@ -139,7 +139,7 @@ TEST_CASE("groups are found in a molecule without positions") {
     SECTION("any one relation of a ring may be missing") {
         for (int missing = 0; missing < 5; ++missing) {
             Sketch scene = ring("CCNCO");
-            scene.edges.erase(scene.edges.begin() + missing);
+            scene.links.erase(scene.links.begin() + missing);
             const Findings findings = finder.find(scene.pattern());
             REQUIRE(findings.occurrences.size() == 1);
             CHECK(findings.occurrences[0].index == 3);
@@ -183,8 +183,8 @@ TEST_CASE("any pattern is found whole in a renumbered copy of itself") {
         }
         for (std::size_t left = random.below(2 * size); left > 0; --left) {
             const std::uint32_t from = random.below(size), to = random.below(size);
-            sketch.edges.push_back({from, to, random.below(2) == 0});
-            copy.edges.push_back({order[from], order[to], sketch.edges.back().directed});
+            sketch.links.push_back({from, to, random.below(2) == 0});
+            copy.links.push_back({order[from], order[to], sketch.links.back().directed});
         }
         CAPTURE(seed);
         const Finder finder = finder_of({sketch, Sketch()});

@@ -86,6 +86,8 @@ TEST_CASE("JSON: digits in quotes are a category, except in a position") {
           "0{code='7' w='1.5' x=0.5 y=2}");
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0], Contains(R"(attribute "w" is text)"));
+    CHECK(parsed(R"({"nodes": [{"pos": ["1", " 2.5"]}, {"pos": ["noun", "3"]}]})") ==
+          "0{x=1 y=2.5} 1{pos[0]='noun' pos[1]='3'}");
     CHECK_THAT(refusal("f.json", R"({"nodes": [{"x": "0,5"}]})"), Contains("decimal point"));
 }
 
@@ -174,6 +176,8 @@ TEST_CASE("JSON: bad input is refused with its place and cause") {
         {good + R"({"nodes": [{"w": "heavy"}]})",
          R"(line 2 (pattern "f#2"): attribute "w" is text ("heavy") here)"},
         {R"({"nodes": [], "graph": {"class": {"a": 1}}})", "a class must be text or a number"},
+        {R"({"strokes": [[[0, 5, 9, 9], [0, 7, 2, 1]]]})", "could hold points or Quick Draw's"},
+        {R"({"drawing": [[[0, 5, 9], [0, 7]]]})", "as many y as x"},
         {R"({"strokes": [[1, 2]]})", "each a list of [x, y] points"},
         {R"({"nodes": [{"a": )" + repeated("[", 200), "nested more than 100 deep"},
         {R"({"nodes": [{")" + repeated("a", 1001) + R"(": 1}]})", "more than 1000 bytes"},
@@ -202,6 +206,22 @@ TEST_CASE("strokes do not depend on order, direction, place, size or timing") {
     CHECK(parsed(R"({"strokes": [[[100, 4], [108, 4]], [[104, 0], [106, 2], [104, 8]]]})") == cross);
     CHECK(parsed(R"({"strokes": [[], [[0, 2, 10], [NaN, 9], [4, 2, 20]], [[2, 0], [3, 1], [2, 4]]]})") ==
           cross);
+}
+
+TEST_CASE("Quick Draw's strokes list all x and then all y") {
+    const std::string hook = parsed(R"({"strokes": [[[0, 1], [5, 7]], [[2, 3], [9, 4], [6, 8]], [[4, 0]]]})");
+    const std::string axes = "[[[0, 5], [1, 7]], [[2, 9, 6], [3, 4, 8]], [[4], [0]]]";
+    const std::string line =
+        R"({"key_id": "58", "word": "hook", "countrycode": "AE", "drawing": )" + axes + "}";
+    CHECK(parsed(line) == hook);
+    CHECK(headings({parse_pattern(line)}) == Texts{"58:hook"});
+    CHECK(headings({parse_pattern(line, {.class_attribute = "countrycode"})}) == Texts{"58:AE"});
+    CHECK(parsed(R"({"strokes": )" + axes + "}") == hook);
+
+    const std::string slope = parsed(R"({"strokes": [[[0, 1], [5, 7]]]})");
+    CHECK(parsed(R"({"drawing": [[[0, 5], [1, 7], [0, 30]], []]})") == slope);
+    CHECK(parsed(R"({"strokes": [[[0, 1, 0], [5, 7, 30]]]})") == slope);
+    CHECK(parsed(R"({"strokes": [[[0, 0, 0, 0, 0, 0, 0, 5], [1, 1, 1, 1, 1, 1, 1, 7]]]})") == slope);
 }
 
 TEST_CASE("strokes that are empty, dots or huge give finite points") {

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "claret/model.hpp"
+
 namespace claret::test {
 namespace {
 
@@ -103,6 +105,47 @@ TEST_CASE("a folder of folders gives classes to the patterns that have none") {
           Texts{"cat/1:", "cat/old/2:", "dog/1#1:", "dog/1#2:k", "dog/2:", "top:"});
 }
 
+TEST_CASE("folders given side by side are classes, as they are in their parent") {
+    const Scratch scratch;
+    for (const char* name : {"train/cat/1.json", "train/dog/1.json", "test/dog/3.json"})
+        scratch.write(name, bare_json);
+    const auto read = [&](const char* first, const char* second) {
+        return headings(read_patterns({scratch.path(first), scratch.path(second)}));
+    };
+    CHECK(read("train/cat", "train/dog/") == Texts{"cat/1:cat", "dog/1:dog"});
+    CHECK(read("train", "test") == Texts{"cat/1:cat", "dog/1:dog", "dog/3:dog"});
+    CHECK(read("train/dog", "test/dog") == Texts{"1:", "3:"});
+
+    for (const char* name : {"train/loose.json", "test/loose.json"}) scratch.write(name, bare_json);
+    CHECK(read("train", "test") == Texts{"cat/1:cat", "dog/1:dog", "loose:", "dog/3:dog", "loose:"});
+}
+
+TEST_CASE("a file of another kind is refused as what it seems to be") {
+    const auto [name, text, message] = GENERATE(table<std::string, std::string, std::string>({
+        {"a.csv", "smiles,active\nCCO,1\n", "seems to be a table"},
+        {"a.sdf", "\n  RDKit  2D\n", "seems to be a file of molecules"},
+        {"a.smi", "[Na+].[Cl-] salt\n", "seems to be a file of molecules"},
+        {"a.gml", "graph [\n]\n", "a graph in another format"},
+        {"a.zip", "PK\3\4", "unpack it"},
+        {"a.json", "<graphml/>", "seems to be XML"},
+        {"a.txt", "0 1\r\n1 2\r\n", R"(text that starts with "0 1")"},
+        {"a.png", std::string("\x89PNG\0", 5), "not text"},
+        {"DS_A.txt", "1, 2\n", "one file of a TU data set"},
+    }));
+    CHECK_THAT(refusal(name, text), Contains("expected patterns as node-link JSON") && Contains(message));
+}
+
+TEST_CASE("JSON is read under any name but XML's") {
+    CHECK(contents_of(GENERATE("a.csv", "group_A.txt", "a"), R"( [ {"nodes": [{}]}])") == "0");
+}
+
+TEST_CASE("a model is refused as data, whatever its name") {
+    const Scratch scratch;
+    const std::filesystem::path model = scratch.path(GENERATE("m.claret", "m.json"));
+    learn(pattern_files({scratch.write("a.json", R"({"nodes": [{}]})")})).save(model);
+    CHECK_THROWS_WITH(read_patterns({model}), Contains("this is a Claret model"));
+}
+
 TEST_CASE("paths that hold nothing are refused by name") {
     const Scratch scratch;
     scratch.write("data/notes.txt", "");
@@ -144,6 +187,11 @@ TEST_CASE("a CXL list gives the files and their classes, and nothing else does")
           Texts{"a:A", "a:C", "b:B"});
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0], Contains("unlisted.gxl"));
+    const std::filesystem::path unlisted = scratch.path("set/unlisted.gxl");
+    CHECK(headings(read_patterns({scratch.write("set/README", "About"), scratch.path("set/a.gxl"),
+                                  scratch.path("set/./b.gxl"), test, train, unlisted})) ==
+          Texts{"a:A", "a:C", "b:B"});
+    CHECK(headings(read_patterns({train, unlisted})) == Texts{"b:B", "a:A", "unlisted:"});
 
     CHECK_THAT(refusal("a.cxl", "<GraphCollection>\n<print file='gone.gxl'/></GraphCollection>"),
                Contains("line 2: there is no file") && Contains("gone.gxl"));

@@ -42,6 +42,23 @@ TEST_CASE("TU: labels are categories, and attributes are numbers or a position")
           "1{attributes[0]=1} 2{attributes[0]=2} 3{attributes[0]=3}");
 }
 
+TEST_CASE("TU: a temporal set gives each node a history of times and labels") {
+    CHECK(tu_contents({{"node_labels", "0, 0\n0, 0, 4, 1\n0, 1\n"}}) ==
+          "1{label='0' time=0} 2{label='0' label1='1' time=0 time1=4} 3{label='1' time=0}");
+    CHECK_THROWS_WITH(read_tu_set({{"node_labels", "0, 0\n0\n0, 1\n"}}), Contains("line 2: expected 2"));
+}
+
+TEST_CASE("TU: the files of a set may be given one by one, but not without the edges") {
+    const Scratch scratch;
+    const std::filesystem::path labels = scratch.write("DS_graph_labels.txt", "7\n");
+    CHECK(headings(read_patterns(
+              {scratch.write("DS_A.txt", "1,2\n"), scratch.write("DS_graph_indicator.txt", "1\n1\n"), labels,
+               scratch.write("README.txt", "About DS"), scratch.write("more.data", R"({"nodes": []})")})) ==
+          Texts{"DS-1:7", "more:"});
+    CHECK_THROWS_WITH(read_patterns({labels}),
+                      Contains("one file of a TU data set; give its folder, or DS_A.txt"));
+}
+
 TEST_CASE("TU: lines that mirror or repeat each other are one relation") {
     CHECK(tu_contents({{"A", "2,3\n1,2\n1,2\n3,3\n2,1\n3,2\n2,1\n3,3\n"},
                        {"edge_labels", "7\n8\n8\n9\n8\n7\n8\n9\n"}}) ==

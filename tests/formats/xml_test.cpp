@@ -79,6 +79,56 @@ TEST_CASE("GraphML: yEd's labels, positions and groups") {
     CHECK_THAT(warnings[0], Contains("line 5: nested graphs"));
 }
 
+TEST_CASE("GraphML: only what yEd shows is read") {
+    CHECK(contents_of("f.graphml", graphml(R"(<key id="g" yfiles.type="nodegraphics"/>)", R"(
+        <node id="a"><data key="g"><y:ShapeNode><y:NodeLabel visible="false">hidden</y:NodeLabel>
+            <y:NodeLabel visible="true">seen</y:NodeLabel></y:ShapeNode></data></node>
+        <node id="b"><data key="g"><y:ProxyAutoBoundsNode><y:Realizers active="1">
+            <y:GroupNode><y:Geometry x="0" y="0" width="90" height="90"/><y:NodeLabel>open</y:NodeLabel></y:GroupNode>
+            <y:GroupNode><y:Geometry x="0" y="0" width="4" height="6"/><y:NodeLabel>shut</y:NodeLabel></y:GroupNode>
+        </y:Realizers></y:ProxyAutoBoundsNode></data></node>)")) ==
+          R"("a"{label='seen'} "b"{label='shut' x=2 y=3})");
+}
+
+TEST_CASE("GraphML: yEd Live's labels, positions and ports") {
+    const std::string keys = R"(
+        <key id="z" for="node" attr.type="int" attr.name="zOrder" y:attr.uri="http://www.yworks.com/xml/zOrder"/>
+        <key id="l" attr.name="Labels" y:attr.uri="http://www.yworks.com/xml/Labels"/>
+        <key id="g" for="node" attr.name="NodeGeometry" y:attr.uri="http://www.yworks.com/xml/NodeGeometry"/>
+        <key id="t" attr.name="UserTags" y:attr.uri="http://www.yworks.com/xml/UserTags"/>)";
+    Texts warnings;
+    const std::vector<Pattern> patterns = read_text_as("f.graphml", graphml(keys, R"(
+        <node id="a"><data key="z">3</data><data key="t">mine</data>
+            <data key="l"><x:List><y:Label><y:Label.Text>Pump</y:Label.Text></y:Label></x:List></data>
+            <data key="g"><y:RectD X="10" Y="0" Width="30" Height="8"/></data><port name="p0"/></node>
+        <node id="b"><port name="p0"/></node>
+        <edge source="a" target="b" sourceport="p0" targetport="p0">
+            <data key="l"><x:List><y:Label Text="feeds"/></x:List></data></edge>)"),
+                                                       warning_into(warnings));
+    CHECK(contents(patterns.at(0)) ==
+          R"("a"{UserTags='mine' label='Pump' x=25 y=4} "b" | "a"-"b"{label='feeds'})");
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0], Contains("line 8: ports are left out"));
+}
+
+TEST_CASE("GraphML: a key id that is declared with two types has neither") {
+    CHECK(
+        contents_of(
+            "f.graphml",
+            graphml(
+                "<key id='w' attr.type='boolean'/><key id='w' attr.type='long'/>",
+                "<node id='a'><data key='w'>1</data></node><node id='b'><data key='w'>True</data></node>")) ==
+        R"("a"{w='1'} "b"{w='True'})");
+}
+
+TEST_CASE("GXL: a file after the XML Schema, with a prefix, is found in a folder") {
+    const Scratch scratch;
+    const std::filesystem::path file =
+        scratch.write("f.xml", R"(<g:gxl xmlns:g="urn:g"><g:graph edgemode="defaultdirected">
+        <g:node id="a"/><g:node id="b"/><g:edge from="a" to="b" isDirected="false"/></g:graph></g:gxl>)");
+    CHECK(contents(read_patterns({file.parent_path()}).at(0)) == R"("a" "b" | "a"-"b")");
+}
+
 TEST_CASE("GXL: directions and values") {
     const std::string parts = R"(<node id="a"/><node id="b"/><edge from="a" to="b"/>)";
     CHECK(contents_of("f.gxl", "<gxl><graph>" + parts + "</graph></gxl>") == R"("a" "b" | "a">"b")");
@@ -104,6 +154,9 @@ TEST_CASE("XML: values decide an attribute's type where tags are unreliable") {
     CHECK(contents_of("f.gxl", gxl_values("float", {"1", "INF", "1e999", ""})) == R"("0"{v=1} "1" "2" "3")");
     CHECK(contents(read_text_as("f.gxl", gxl_values("string", {"3"}) + gxl_values("string", {"0.5"}, "w"))
                        .at(0)) == R"("0"{v=3})");
+    CHECK(contents(
+              read_text_as("f.gxl", gxl_values("string", {"007", "7"}) + gxl_values("string", {"0.5"}, "w"))
+                  .at(0)) == R"("0"{v='007'} "1"{v='7'})");
 
     Texts warnings;
     CHECK(contents(read_text_as("f.gxl", gxl_values("int", {"AKV", "GG"}), warning_into(warnings)).at(0)) ==
@@ -180,7 +233,6 @@ TEST_CASE("XML: bad or unsupported input is refused with its place and cause") {
         {"<gexf/>", "expected <graphml> or <gxl> but found <gexf>"},
         {"<graphml><Graph/></graphml>", "<Graph> inside <graphml> is not supported"},
         {graphml("", "\n<hyperedge/>"), "line 2: <hyperedge> inside <graph> is not supported"},
-        {graphml("", "<node id='a'><port name='p'/></node>"), "<port> inside <node>"},
         {graphml("", "<xi:include href='more.xml'/>"), "<include> inside <graph>"},
         {graphml("", "\n<node id='a&#0;b'/>"), "line 2: malformed XML: a reference"},
         {gxl_values("string", {"<!-- -->&#xD83D;"}), "a character that does not exist"},

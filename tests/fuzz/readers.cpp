@@ -56,8 +56,7 @@ void patterns_in(const Path& file) {
 }
 
 void gxl_or_list(std::string_view bytes, const Path& folder) {
-    if (bytes.find("GraphCollection") == std::string_view::npos)
-        return patterns_in(file_with(bytes, folder / "a.gxl"));
+    if (!bytes.contains("GraphCollection")) return patterns_in(file_with(bytes, folder / "a.gxl"));
     files_behind({file_with(bytes, folder / "a.cxl")});  // reads the list, but opens nothing that it names
 }
 

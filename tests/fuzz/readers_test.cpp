@@ -2,13 +2,13 @@
 
 #include "claret/error.hpp"
 #include "harness.hpp"
-#include "store/sections.hpp"
+#include "model/model_parts.hpp"
 
 namespace claret::test {
 namespace {
 
-std::string stored_model(const std::string& rule) {
-    return file_bytes(project_file("tests/models/version-1/" + rule + ".claret"));
+std::string stored_model(const std::string& name) {
+    return file_bytes(project_file("tests/models/version-1/" + name + ".claret"));
 }
 
 TEST_CASE("each seed of the fuzzer is read, and each of its findings is read or refused") {
@@ -43,6 +43,19 @@ TEST_CASE("a model is refused wherever it is cut, and whichever byte is altered"
         refusals += is_refused(std::string_view(model).substr(0, place)) ? 1 : 0;
     }
     CHECK(refusals == 2 * ((model.size() + step - 1) / step));
+}
+
+// Queries are compared with stored sketches, and a changed hash would only spoil the shortlist, quietly.
+TEST_CASE("a stored model's patterns still get the sketches that it holds") {
+    const ModelParts stored(Sections::from_bytes(stored_model("sketched")));
+    const auto counts = [&](std::size_t i) {
+        return counts_of(stored.store.pattern(i), stored.settings.schema, stored.partitions,
+                         Tracer::matching_counts);
+    };
+    Sections fresh;
+    SketchIndex::put_into(fresh, stored.store.size(), counts, stored.partitions, stored.settings.cost, {});
+    CHECK(fresh.get<std::uint64_t>("sketches").copy() ==
+          stored.sections.get<std::uint64_t>("sketches").copy());
 }
 
 TEST_CASE("a model that contradicts itself is refused, though its checksums are right") {

@@ -251,6 +251,76 @@ TEST_CASE("strangers are rejected, and few others") {
     CHECK(model.classify(figure(100, random).pattern()).best_class);
 }
 
+TEST_CASE("a stranger is rejected although it leans clearly to one of two classes") {
+    Random random(21, 0);
+    // The class is whether a and b are in the majority, so learned words are never far from a tie.
+    const auto drawn = [&](std::string_view letters) {
+        std::string text(12, ' ');
+        for (char& letter : text) letter = letters[random.below(letters.size())];
+        return word(text).of_class(std::ranges::count_if(text, [](char c) { return c < 'c'; }) > 6 ? "ab"
+                                                                                                   : "cd");
+    };
+    Sketches sketches(300);
+    for (Sketch& sketch : sketches) sketch = drawn("abcd");
+    const Model model = learn_sketches(sketches, {.rule = Rule::weighted});
+    for (const char* stranger : {"cddcd", "cdc", "dcdcdc"})
+        CHECK(model.classify(word(stranger).pattern()).fit < 0.05);
+}
+
+static void check_learning_from_copies(Rule rule, std::size_t each, std::size_t times) {
+    CAPTURE(each, rule);
+    constexpr double noise = 0.6;
+    Random random(22, 0);
+    Sketches sketches = figures(4, each, random, noise);
+    for (std::size_t i = 0; i < 4 * each * (times - 1); ++i)
+        sketches.push_back(sketches[i].renumbered(random));
+    const Model model = learn_sketches(sketches, {.rule = rule});
+    const Sketches unknown = figures(4, 50, random, noise);
+    CHECK(model.summary().held_out_accuracy == Approx(share_right(model, unknown)).margin(0.1));
+    const auto is_rejected = [&](const Sketch& sketch) {
+        return model.classify(sketch.pattern(), {.top = 0}).fit < 0.05;
+    };
+    CHECK(std::ranges::count_if(unknown, is_rejected) <= 25);
+}
+
+TEST_CASE("patterns that are given again do not make the model surer or stricter") {
+    check_learning_from_copies(Rule::sum, 30, 2);
+    check_learning_from_copies(Rule::weighted, 30, 2);
+    check_learning_from_copies(Rule::weighted, 20, 12);
+}
+
+TEST_CASE("thousands of patterns that are given again do not make the model surer or stricter", "[heavy]") {
+    check_learning_from_copies(Rule::weighted, 600, 2);
+}
+
+TEST_CASE("patterns that differ only in their rings are not taken for copies") {
+    const auto rings = [](const std::vector<std::uint32_t>& sizes) {
+        Sketch sketch;
+        for (const std::uint32_t size : sizes) {
+            const auto first = static_cast<std::uint32_t>(sketch.parts.size());
+            sketch.parts.resize(first + size);
+            for (std::uint32_t i = 0; i < size; ++i)
+                sketch.links.push_back({first + i, first + (i + 1) % size});
+        }
+        return sketch.of_class(std::to_string(sizes.size()));
+    };
+    Sketches sketches;
+    for (std::uint32_t size = 9; size < 25; ++size)
+        sketches.insert(sketches.end(), {rings({size}), rings({3, size - 3})});
+    const ModelSummary summary = learn_sketches(sketches, {.rule = Rule::weighted}).summary();
+    CHECK(summary.held_out == 32);
+    CHECK(summary.held_out_accuracy == 1);
+}
+
+TEST_CASE("a pattern that is common counts as predictable") {
+    UNDER_EITHER_RULE(options);
+    Sketches sketches(20, word("ab").of_class("one"));
+    sketches.resize(40, word("abc").of_class("other"));
+    CHECK(learn_sketches(sketches, options).summary().held_out_accuracy == Approx(1));
+    sketches.erase(sketches.begin() + 2, sketches.end() - 2);
+    CHECK(learn_sketches(sketches, options).summary().held_out == 0);
+}
+
 TEST_CASE("a shift, and each motion that is to be ignored, leaves the class alone") {
     const int dimensions = GENERATE(2, 3), motions = GENERATE(range(0, 8));
     const Invariance invariant{(motions & 1) != 0, (motions & 2) != 0, (motions & 4) != 0};
@@ -272,14 +342,27 @@ TEST_CASE("a shift, and each motion that is to be ignored, leaves the class alon
     }
 }
 
+TEST_CASE("rounding does not set a turned drawing on a grid apart from the original") {
+    const double size = GENERATE(1.0, 1e5);
+    Random random(23, 0);
+    Sketches sketches = figures(20, 1, random);
+    for (Sketch& sketch : sketches) {
+        sketch = sketch.moved(
+            [&](auto& at) { at = {size * std::round(3 * at[0]), size * std::round(3 * at[1]), 0}; });
+    }
+    const Model model = learn_sketches(sketches, {.invariant{.rotation = true}});
+    for (const Sketch& sketch : sketches)
+        CHECK(model.match(sketch.moved([](auto& at) { turn(at, 0, 1, 0.7); }).pattern())
+                  .matches[0]
+                  .similarity == 1);
+}
+
 TEST_CASE("ignoring rotation does not ignore mirroring or size") {
     const int dimensions = GENERATE(2, 3);
     Random random(15, 0);
     const Sketch original = figure(0, random, 0, dimensions);
     const Sketches learned{original, original.moved([](auto& at) { at[0] = -at[0]; }),
-                           original.moved([](auto& at) {
-                               at = {2 * at[0], 2 * at[1], 2 * at[2]};
-                           })};
+                           original.moved([](auto& at) { at = {2 * at[0], 2 * at[1], 2 * at[2]}; })};
     const Model model = learn_sketches(learned, {.invariant = {.rotation = true}});
     for (std::size_t index = 0; index < learned.size(); ++index) {
         const Sketch turned = learned[index].moved([&](auto& at) { turn(at, 0, dimensions - 1, 2.5); });
@@ -342,8 +425,8 @@ TEST_CASE("pen input is classified whatever its place, size, stroke order and di
         pattern.classes = {std::to_string(letter)};
         return pattern;
     };
-    std::vector<Pattern> learned;
-    for (std::size_t i = 0; i < 8; ++i) learned.push_back(written(i % 4, false));
+    std::vector<Pattern> learned(8);
+    for (std::size_t i = 0; i < learned.size(); ++i) learned[i] = written(i % 4, false);
     const Model model = learn(learned);
     for (std::size_t i = 0; i < 12; ++i) CHECK(model.classify(written(i % 4, true)).best_class == i % 4);
 }
@@ -362,6 +445,7 @@ TEST_CASE("an evaluation agrees with the answers") {
 
     const Evaluation result = evaluate(model, [&](const PatternSink& sink) { sink(patterns); });
     CHECK(result.patterns == 6);
+    CHECK(result.of_unlearned_classes == 1);
     CHECK(result.accuracy == Approx(4.0 / 6));
     CHECK(result.log_loss == Approx(loss / 6));
     CHECK(result.match_agreement == 1);

@@ -156,6 +156,56 @@ TEST_CASE("learn never writes over its data, even inside a folder") {
     }
 }
 
+TEST_CASE("a model replaces no patterns, and a page neither patterns nor a model") {
+    const Scratch scratch;
+    const std::string data = scratch.write("good.jsonl", two_classes()),
+                      other = scratch.write("other.jsonl", two_classes());
+    const std::string model = learned_model(scratch, data),
+                      other_model = scratch.write("other", file_bytes(model));
+    CHECK(run_claret({"learn", "-o", other, data}).status == 2);
+    CHECK(run_claret({"learn", "-o", scratch.write("labels.txt", "1\n"), data}).status == 2);
+    for (const std::string& output : {other, other_model}) {
+        CHECK(run_claret({"features", "-o", output, model, data}).status == 2);
+        CHECK(run_claret({"evaluate", "--report", output, model, data}).status == 2);
+        CHECK(run_claret({"explain", "-o", output, model, data}).status == 2);
+    }
+    CHECK(file_bytes(other) == two_classes());
+    CHECK((file_bytes(other_model) == file_bytes(model)));
+    CHECK(run_claret({"learn", "-o", other_model, data}).status == 0);
+}
+
+TEST_CASE("a mix-up is named") {
+    const Scratch scratch;
+    const std::string data = scratch.write("good.jsonl", two_classes()), model = learned_model(scratch, data);
+    CHECK_THAT(run_claret({"clasify", model, data}).err, Catch::StartsWith(R"("clasify" is not a command)"));
+    CHECK_THAT(run_claret({"net", "lern"}).err, Catch::StartsWith(R"("lern" is not a command)"));
+    check_refusal(run_claret({"classify", scratch.path(""), model}), {"found a folder"});
+    CHECK(run_claret({"classify", model, data}).err.empty());
+    const Outcome outcome =
+        run_claret({"classify", model, "-"}, one_part("r", "null", R"("mass":1,"X":0,"Y":0)"));
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, Catch::Contains(R"(learned with "x", "y", which no part)"));
+}
+
+TEST_CASE("tables show ids as they were meant, and numbered classes in order") {
+    const Scratch scratch;
+    const std::string data =
+        scratch.write("d.jsonl", R"({"graph":{"class":10},"nodes":[{"id":"a\"b","mass":1}],"edges":[]})" +
+                                     one_part("q", "2", R"("mass":9)"));
+    const std::string model = learned_model(scratch, data);
+    CHECK_THAT(run_claret({"classify", model, data}).out, Catch::Contains(R"(a"b=a"b)"));
+    const std::string figures = run_claret({"evaluate", model, data}).out;
+    CHECK(figures.find("\n2 ") < figures.find("\n10 "));
+}
+
+TEST_CASE("convert gives back a model's patterns") {
+    const Scratch scratch;
+    const std::string data = project_file("patterns/symbols");
+    const Outcome outcome = run_claret({"convert", learned_model(scratch, data), "-o", "-"});
+    CHECK(std::ranges::count(outcome.out, '\n') == 60);
+    CHECK((outcome.out == run_claret({"convert", data, "-o", "-"}).out));
+}
+
 TEST_CASE("an XML pattern gets the same answer alone as among others") {
     const Scratch scratch;
     const auto gxl = [&](const std::string& name, std::string_view label) {

@@ -47,9 +47,7 @@ struct PlainMatching {
     }
 
     bool is_consistent() const {
-        const auto row_has_one = [&](std::uint32_t row) {
-            return constraint[row].find('1') != std::string::npos;
-        };
+        const auto row_has_one = [&](std::uint32_t row) { return constraint[row].contains('1'); };
         const auto column_has_one = [&](std::uint32_t column) {
             return std::ranges::any_of(constraint,
                                        [&](const std::string& row) { return row[column] == '1'; });

@@ -57,7 +57,7 @@ TEST_CASE("an added class is found and predicted, and a removed one leaves no tr
     const Sketch probe = figure(9, random);
     CHECK_THAT(shrunk.classify(probe.pattern()).probabilities,
                Catch::Approx(first.classify(probe.pattern()).probabilities).margin(1e-4));
-    CHECK(bytes_of(shrunk).find("new1") == std::string::npos);
+    CHECK_FALSE(bytes_of(shrunk).contains("new1"));
     CHECK_THROWS_WITH(remove(shrunk, std::vector<std::string>{"new1"}), Catch::Contains("new1"));
 }
 

@@ -115,6 +115,8 @@ TEST_CASE("contradictory or negative options are usage errors") {
         {"--add", "1"},
         {"--write-candidates", "/dev/null"},
         {"--initial", "absent", "--resume", "absent"},
+        {"--resume", ""},
+        {"--parameters", ""},
         {"--kl-max-it", "-1"},
         {"--seed", "-1"},
         {"--kl-min", "-0.1"},
@@ -136,7 +138,7 @@ TEST_CASE("a run that fails changes no file") {
         {{"--write-events", test::cafe_events() + ".absent/file"}, "file: cannot write"},
     }));
     Arguments all{"--parameters", kept, "--named-parameters", fresh};
-    all.insert(all.end(), arguments.begin(), arguments.end());
+    all.append_range(arguments);
     const auto outcome = run_on_cafe(all);
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Contains(message));

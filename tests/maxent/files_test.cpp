@@ -130,3 +130,7 @@ TEST_CASE("reports give each name its own key, in UTF-8 and without control char
                Contains(R"x({"a": 0, "a (3)": 0, "a (2)": 0, "a (4)": 0, "café": 0, "\u001b[2J\"": 0})x"));
     CHECK_THAT(text_report(result), EndsWith("  café: 0\n  \\x1b[2J\": 0\n"));
 }
+
+TEST_CASE("a message is UTF-8 even where it cuts a character in two") {
+    CHECK_THROWS_WITH(parameters_in(std::string(79, 'a') + "é\n"), Contains("a...'"));
+}

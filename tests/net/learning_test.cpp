@@ -114,7 +114,7 @@ TEST_CASE("the exact search finds the shortest of all orders") {
 TEST_CASE("the local search makes the best move of each column until none helps") {
     const RandomTable data(4, 9, 150, 0.03);
     std::vector<std::size_t> order(9);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     for (std::vector<std::size_t> before; before != order;) {
         before = order;
         for (std::size_t column = 0; column < order.size(); ++column) {

@@ -65,6 +65,12 @@ def test_a_bag_of_graphs_and_files_is_classified_as_on_one_machine(client, model
         assert exact_parts(answers) == exact_parts(expected)
 
 
+@pytest.mark.parametrize("scheduler", ["synchronous", "threads", "processes"])
+def test_dasks_local_schedulers_need_no_cluster(scheduler, model, unknown):
+    bag = claret.dask.match(model.shards(2), dask.bag.from_sequence(unknown, npartitions=2).map(nx.Graph))
+    assert exact_parts(bag.compute(scheduler=scheduler, num_workers=1)) == exact_parts(model.match(unknown))
+
+
 @pytest.mark.parametrize("count", [1, 3, 20])
 @pytest.mark.parametrize(("exhaustive", "tolerance"), [(True, 1e-4), (False, 0.01)])
 def test_shards_match_as_one_machine_does(client, model, unknown, count, exhaustive, tolerance):

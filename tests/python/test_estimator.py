@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from claret import ClaretClassifier, InputError, UsageError
+from claret import ClaretClassifier, InputError, UsageError, learn
 from sklearn.base import clone, is_classifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.exceptions import NotFittedError
@@ -31,6 +31,9 @@ class OnRows(ClaretClassifier):
     def fit(self, X, y=None):
         return super().fit(one_part_graphs(X), y)
 
+    def fit_transform(self, X, y=None):
+        return self.fit(X, y).transform(X)
+
     def predict_proba(self, X):
         return super().predict_proba(one_part_graphs(X))
 
@@ -40,7 +43,7 @@ class OnRows(ClaretClassifier):
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()
         tags.no_validation = tags.input_tags.two_d_array = True
-        tags.input_tags.dict = tags.input_tags.string = False
+        tags.input_tags.one_d_array = tags.input_tags.dict = tags.input_tags.string = False
         return tags
 
 
@@ -74,6 +77,22 @@ def test_kinds_of_label(pair):
 def test_bad_labels_are_refused(labels):
     with pytest.raises(ValueError):
         ClaretClassifier().fit([nx.path_graph(2), nx.path_graph(3)], labels)
+
+
+@pytest.mark.parametrize("fit", [ClaretClassifier().fit, learn])
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ([1, None], "is missing"),
+        (np.array([1, np.nan]), "is missing"),
+        (["a", np.nan], "is missing"),
+        (pd.Series([1, None], dtype="Int64"), "is missing"),
+        (np.array([1, 0.25], dtype=np.float32), "is 0.25, but .* not continuous values"),
+    ],
+)
+def test_a_bad_label_is_named_by_its_graph(fit, labels, cause):
+    with pytest.raises(InputError, match=f"graph 1: its class {cause}"):
+        fit([nx.path_graph(2), nx.path_graph(3)], labels)
 
 
 def test_fit_alters_no_parameter_and_clone_forgets_the_model(labelled):
@@ -176,8 +195,12 @@ def test_the_graphs_own_classes(labelled):
     assert classifier.score(graphs) == 35 / 36
 
 
-def test_without_classes_it_only_matches(labelled):
-    classifier = ClaretClassifier().fit(labelled[0])
+def test_only_counting_can_do_without_classes(labelled):
+    classifier = ClaretClassifier()
+    with pytest.raises(InputError, match="requires y to be passed"):
+        classifier.fit(labelled[0])
+    assert not hasattr(classifier, "model_")
+    assert classifier.fit_transform(labelled[0]).shape[0] == 36
     assert classifier.match(labelled[0][4])[0].matches[0].index == 4
     with pytest.raises(InputError, match="without classes"):
         classifier.predict(labelled[0])

@@ -151,7 +151,7 @@ def endless_list() -> list:
 @pytest.mark.parametrize(
     ("bad", "error", "message"),
     [
-        (None, TypeError, "graph 600: expected a networkx graph.*not NoneType"),
+        (None, TypeError, "graph 600: expected a networkx graph.*not NoneType; RDKit gives None"),
         (with_node(when={1}), claret.InputError, 'graph 600: node 0, "when": a value of type set'),
         (nx.Graph([(0, 1, {"w": 1j})]), claret.InputError, r"graph 600: edge \(0, 1\): .*complex"),
         (with_node(deep=endless_list()), claret.InputError, "graph 600: .*nested"),
@@ -159,12 +159,37 @@ def endless_list() -> list:
         (with_node(x=1e200), claret.InputError, "graph 600: .*coordinates are limited"),
         (with_node(size="big"), claret.InputError, "graph 600.*size.*graph 0"),
         ({"edges": []}, claret.InputError, 'graph 600: a pattern needs "nodes"'),
+        ("C/C=C/[N+](=O)[O-]", FileNotFoundError, "for SMILES give the molecules from RDKit"),
+        ("C" * 300, FileNotFoundError, "for SMILES"),
         ("no such file.json", FileNotFoundError, "no such file.json"),
     ],
 )
 def test_errors_say_which_graph(bad, error, message):
     with pytest.raises(error, match=message):
         claret.learn([with_node(size=1)] * 600 + [bad])
+
+
+def test_classes_come_in_one_ordered_column():
+    graphs = [nx.path_graph(2), nx.path_graph(3)]
+    assert claret.learn(graphs, pd.DataFrame({"y": ["a", "b"]})).classes == ["a", "b"]
+    for classes in (np.eye(2), {"a", "b"}, {"first": "a", "second": "b"}):
+        with pytest.raises(TypeError, match="expected .*classes"):
+            claret.learn(graphs, classes)
+
+
+def test_class_folders_give_classes_together_but_not_alone(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        claret.write_patterns(nx.path_graph(2), tmp_path / name / "1.json")
+    assert claret.read_dataset([tmp_path / "a", tmp_path / "b"])[1] == ["a", "b"]
+    with pytest.raises(claret.InputError, match="has no class; .* the folder above"):
+        claret.read_dataset(tmp_path / "a")
+
+
+def test_the_charge_of_a_molecule_can_be_ignored():
+    acid, ion = map(Chem.MolFromSmiles, ["CC(=O)O", "CC(=O)[O-]"])
+    assert claret.learn(acid).match(ion)[0].matches[0].similarity < 1
+    assert claret.learn(acid, ignore="charge").match(ion)[0].matches[0].similarity == 1
 
 
 def test_an_error_of_the_callers_generator_passes_through():

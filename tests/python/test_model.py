@@ -29,6 +29,25 @@ def test_python_and_the_command_share_model_files(command, patterns, tmp_path):
     assert [model.evaluate(unknown)] == command("evaluate", tmp_path / "python.claret", unknown)
 
 
+def test_reports_are_those_of_the_command(command, patterns, tmp_path):
+    symbols, unknown = patterns / "symbols", patterns / "unknown.jsonl"
+    ours, theirs = tmp_path / "python.html", tmp_path / "command.html"
+    figures = claret.cross_validate([symbols, unknown], folds=3, seed=5, rule="sum", report=ours)
+    options = "--folds", 3, "--seed", 5, "--rule", "sum", "--report", theirs
+    assert [figures] == command("evaluate", symbols, unknown, *options)
+    assert ours.read_text() == theirs.read_text()
+
+    model = claret.learn(symbols)
+    model.save(tmp_path / "m.claret")
+    model.evaluate(unknown, report=ours)
+    command("evaluate", tmp_path / "m.claret", unknown, "--report", theirs)
+    assert ours.read_text() == theirs.read_text()
+
+    claret.write_patterns(unknown, copy := tmp_path / "copy.jsonl")
+    with pytest.raises(claret.UsageError, match="is an input too"):
+        model.evaluate(copy, report=copy)
+
+
 def test_a_damaged_file_is_named(labelled, tmp_path):
     path = tmp_path / "half.claret"
     claret.learn(*labelled).save(path)
@@ -83,6 +102,12 @@ def test_an_estimate_does_not_pass_for_exact():
     assert model.classify(dense, top=0)[0].truncated
     with pytest.warns(claret.ClaretWarning, match="estimates"):
         model.probabilities(dense)
+
+
+def test_graphs_without_a_learned_attribute_draw_a_warning():
+    model = claret.learn([{"nodes": [{"mass": 1}]}, {"nodes": [{"mass": 9}]}], ["light", "heavy"])
+    with pytest.warns(claret.ClaretWarning, match='"mass", which no part'):
+        model.classify({"nodes": [{"Mass": 1}]})
 
 
 def test_threads_share_a_model(labelled):

@@ -11,6 +11,22 @@ using namespace claret;
 using namespace std::string_view_literals;
 using Catch::Contains;
 
+TEST_CASE("UTF-16 comes in pieces, even where each piece ends within a character") {
+    std::string wide = "\xff\xfe", expected;
+    for (int i = 0; i < 600'000; ++i) {
+        wide += "\x3d\xd8\x00\xde"sv;
+        expected += "\U0001F600";
+    }
+    const test::Scratch scratch;
+    const std::filesystem::path file = scratch.write("long", wide);
+    CHECK((read_text(file) == expected));
+    std::string piece;
+    TextSource(file).read_more(piece);
+    CHECK(piece.size() < expected.size());
+    CHECK_THROWS_WITH(read_text(scratch.write("cut", wide.substr(0, 4))),
+                      Catch::Contains("UTF-16 text is damaged"));
+}
+
 TEST_CASE("text is the same with a byte-order mark, as UTF-16 and gzipped") {
     const test::Scratch scratch;
     CHECK(read_text(scratch.write("bom", "\xef\xbb\xbfz\xc3\xa9")) == "z\xc3\xa9");

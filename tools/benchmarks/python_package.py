@@ -92,16 +92,16 @@ def main() -> None:
         each = 1e6 / count
 
         print(f"{count} patterns, the median of {len(median)} parts. Bare parse: {parse * each:.0f} µs each.")
-        print("| Call | One graph | Library | From a file | From networkx | Of the allowance |")
+        print("| Call | One graph | Library | From a file | From networkx | Of the target |")
         for name, (inner, call) in calls_on(claret.Model.open(saved)).items():
             library = library_seconds(saved, file, inner)
-            allowance = 2 * library + (0 if name == "read_patterns" else parse)
+            target = 2 * library + (0 if name == "read_patterns" else parse)
             times = [library, *(best_seconds(partial(call, form)) for form in (file, graphs))]
             cells = [
                 best_seconds(partial(call, median)) * 1e6,
                 *(seconds * each for seconds in times),
             ]
-            used = ", ".join(f"{seconds / allowance:.0%}" for seconds in times[1:])
+            used = ", ".join(f"{seconds / target:.0%}" for seconds in times[1:])
             print(f"| `{name}` |", *(f"{cell:,.0f} |" for cell in cells), f"{used} |")
         print(f"Model.open: {best_seconds(partial(claret.Model.open, saved)) * 1e6:.0f} µs")
     for name, form in {
