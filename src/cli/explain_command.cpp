@@ -1,8 +1,5 @@
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <set>
-
 #include "claret/error.hpp"
 #include "claret/explain.hpp"
 #include "cli/commands.hpp"
@@ -10,6 +7,7 @@
 #include "cli/model_arguments.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/y_axis_option.hpp"
+#include "formats/values.hpp"
 #include "support/output.hpp"
 
 namespace claret::cli {
@@ -26,8 +24,8 @@ struct ExplainArguments {
 
 bool wants_svg(const ExplainArguments& given) {
     if (!given.format.empty()) return given.format == "svg";
-    const std::string suffix = boost::to_lower_copy(std::filesystem::path(given.output).extension().string());
-    if (std::set<std::string>{".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps", ".svgz"}.contains(suffix))
+    const std::string suffix = lower_case(std::filesystem::path(given.output).extension().string());
+    if (is_one_of(suffix, {".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps", ".svgz"}))
         throw UsageError(fmt::format("cannot write {}: explain writes .html or .svg", given.output));
     return suffix == ".svg";
 }

@@ -5,7 +5,7 @@
 
 #include "explain/markup.hpp"
 #include "explain/page.hpp"
-#include "support/text.hpp"
+#include "report/summaries.hpp"
 
 namespace claret {
 namespace {
@@ -31,25 +31,23 @@ std::string matrix_cell(const Evaluation& evaluation, const std::string& truth, 
 }
 
 std::string confusion_matrix(const Evaluation& evaluation) {
-    std::vector<std::pair<std::string, ClassFigures>> classes(evaluation.classes.begin(),
-                                                              evaluation.classes.end());
-    std::ranges::stable_sort(classes, is_naturally_before,
-                             [](const auto& each) -> const auto& { return each.first; });
-    if (classes.size() > most_matrix_classes)
+    if (evaluation.classes.size() > most_matrix_classes)
         return fmt::format(R"(<p class="notice">A matrix is drawn for up to {} classes.</p>)",
                            most_matrix_classes);
+    const std::vector<std::string> classes = in_natural_order(evaluation.classes);
     const bool large = classes.size() > most_roomy_classes;
     const bool upright =
-        large || std::ranges::any_of(classes, [](const auto& each) { return each.first.size() > 3; });
+        large || std::ranges::any_of(classes, [](const std::string& name) { return name.size() > 3; });
     std::string head, rows, foot;
-    for (const auto& [name, figures] : classes) {
+    for (const std::string& name : classes) {
+        const ClassFigures& figures = evaluation.classes.at(name);
         head += fmt::format("<th><span{}>{}</span></th>", upright ? R"( class="upright")" : "",
                             escaped(name, 24));
         foot += fmt::format(R"(<td class="share">{}</td>)",
                             figures.predicted > 0 ? percent(figures.precision()) : "");
         if (figures.patterns == 0) continue;
         rows += fmt::format("<tr><th>{}</th>", escaped(name, 24));
-        for (const auto& given : classes) rows += matrix_cell(evaluation, name, given.first);
+        for (const std::string& given : classes) rows += matrix_cell(evaluation, name, given);
         rows += fmt::format("<td class=\"share\">{}</td></tr>\n", percent(figures.recall()));
     }
     if (!large) rows += R"(<tr><th class="quiet">precision</th>)" + foot + "</tr>";

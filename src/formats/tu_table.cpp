@@ -15,7 +15,8 @@
 namespace claret {
 namespace {
 
-/// Calls `take` for each line that is not blank, and adds the file and line to what it throws.
+/// Calls `take` for each line that is not blank, until it returns false.
+/// Adds the file and line to what it throws.
 template <class Take>
 void for_each_tu_line(const std::filesystem::path& path, const Take& take) {
     TextSource source(path);
@@ -31,7 +32,7 @@ void for_each_tu_line(const std::filesystem::path& path, const Take& take) {
                 if (*end != '\n' && *end != '\r') continue;
                 const std::string_view content = trimmed({start, end});
                 blank_bytes = content.empty() ? blank_bytes + (end - start) + 1 : 0;
-                if (!content.empty()) take(content);
+                if (!content.empty() && !take(content)) return;
                 line += start == end && previous_end == '\r' && *end == '\n' ? 0 : 1;
                 previous_end = *end;
                 start = end + 1;
@@ -52,13 +53,16 @@ std::size_t count_fields(std::string_view line) {
 
 /// The most values on a line, if the lines hold pairs and differ in length, as in the temporal sets. Or 0.
 std::size_t history_width(const std::filesystem::path& path) {
-    std::size_t least = std::numeric_limits<std::size_t>::max(), most = 0;
+    std::size_t least = std::numeric_limits<std::size_t>::max(), most = 0, values = 0;
     bool in_pairs = true;
     for_each_tu_line(path, [&](std::string_view line) {
         const std::size_t width = count_fields(line);
         least = std::min(least, width);
         most = std::max(most, width);
-        in_pairs &= width % 2 == 0;
+        in_pairs = width % 2 == 0;
+        values += width;
+        // Filling the table will refuse a file past the limit.
+        return in_pairs && values <= max_tu_table_bytes / sizeof(std::uint32_t);
     });
     return in_pairs && least < most ? most : 0;
 }
@@ -81,6 +85,7 @@ void fill_tu_table(TuTable<T>& table, const Parse& parse, bool fills_up = false,
             line.remove_prefix(std::min(line.size(), field.size() + 1));
         }
         if (check) check(std::span<const T>(table.values).last(table.width));
+        return true;
     });
 }
 

@@ -51,14 +51,6 @@ Facts attribute_facts(const AttributeTypes::Uses& uses) {
     return facts;
 }
 
-std::vector<std::string> in_natural_order(const std::map<std::string, ClassFigures>& classes) {
-    std::vector<std::string> names;
-    names.reserve(classes.size());
-    for (const auto& each : classes) names.push_back(each.first);
-    std::ranges::sort(names, is_naturally_before);
-    return names;
-}
-
 Rows class_rows(const Evaluation& evaluation) {
     Rows rows{{"class", "patterns", "precision", "recall"}};
     for (const std::string& name : in_natural_order(evaluation.classes)) {
@@ -93,6 +85,14 @@ std::string confusion_text(const Evaluation& evaluation) {
 }
 
 }  // namespace
+
+std::vector<std::string> in_natural_order(const std::map<std::string, ClassFigures>& classes) {
+    std::vector<std::string> names;
+    names.reserve(classes.size());
+    for (const auto& each : classes) names.push_back(each.first);
+    std::ranges::sort(names, is_naturally_before);
+    return names;
+}
 
 std::string model_summary_text(const Model& model, Format format) {
     const ModelSummary summary = model.summary();
